@@ -1,0 +1,10 @@
+//! Unknot compares the order in which Terraform may create things with the order that Azure needs.
+//!
+//! The modules are layers, and each uses only those declared before it. [`engine::Session`] is the
+//! way in; `docs/architecture.md` has the tour.
+
+pub mod source;
+
+pub mod report;
+
+pub mod engine;
