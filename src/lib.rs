@@ -8,3 +8,10 @@ pub mod source;
 pub mod report;
 
 pub mod engine;
+
+pub mod diagram;
+
+pub mod export;
+
+#[cfg(all(feature = "web", target_arch = "wasm32"))]
+pub mod ui;
