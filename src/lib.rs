@@ -13,5 +13,8 @@ pub mod diagram;
 
 pub mod export;
 
+#[cfg(not(target_arch = "wasm32"))]
+pub mod cli;
+
 #[cfg(all(feature = "web", target_arch = "wasm32"))]
 pub mod ui;
