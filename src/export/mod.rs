@@ -4,10 +4,13 @@
 
 pub mod dot;
 pub mod json;
+pub mod link;
+pub mod markdown;
 pub mod mermaid;
 pub mod outline;
 pub mod patch;
 mod position;
+pub mod redact;
 pub mod sarif;
 pub mod svg;
 #[cfg(not(target_arch = "wasm32"))]
