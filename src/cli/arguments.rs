@@ -1,11 +1,14 @@
 //! What the command line asks for.
 
 use std::collections::BTreeMap;
+use std::env;
 use std::path::PathBuf;
 
 use lexopt::prelude::*;
 
 use super::{Failure, help};
+use crate::diagram::Diagram;
+use crate::export::{dot, mermaid, svg};
 use crate::report::FixOptions;
 
 pub enum Command {
@@ -17,6 +20,11 @@ pub enum Command {
         source: Source,
         options: FixOptions,
         write: bool,
+    },
+    Link {
+        source: Source,
+        base: String,
+        keep_secrets: bool,
     },
 }
 
@@ -40,11 +48,20 @@ pub enum CheckFormat {
 #[derive(Clone, Copy)]
 pub enum GraphFormat {
     Json,
+    Picture(fn(&Diagram) -> String),
 }
 
 const CHECK_FORMATS: &[(&str, CheckFormat)] =
     &[("text", CheckFormat::Text), ("json", CheckFormat::Json), ("sarif", CheckFormat::Sarif)];
-const GRAPH_FORMATS: &[(&str, GraphFormat)] = &[("json", GraphFormat::Json)];
+const GRAPH_FORMATS: &[(&str, GraphFormat)] = &[
+    ("json", GraphFormat::Json),
+    ("svg", GraphFormat::Picture(svg::render)),
+    ("mermaid", GraphFormat::Picture(mermaid::render)),
+    ("dot", GraphFormat::Picture(dot::render)),
+];
+
+/// Where `scripts/serve` serves the page.
+const LOCAL_PAGE: &str = "http://127.0.0.1:8080/";
 
 /// Reads the process's arguments.
 pub fn parse() -> Result<Command, Failure> {
@@ -73,7 +90,8 @@ pub fn parse() -> Result<Command, Failure> {
 fn options(name: &str, help: String, mut parser: lexopt::Parser) -> Result<Command, lexopt::Error> {
     let mut source = Source::default();
     let mut options = FixOptions::default();
-    let (mut path, mut format, mut write) = (None, None, false);
+    let (mut path, mut format, mut base) = (None, None, None);
+    let (mut write, mut keep_secrets) = (false, false);
     while let Some(argument) = parser.next()? {
         match (name, argument) {
             (_, Short('h') | Long("help")) => return Ok(Command::Print(help)),
@@ -90,6 +108,8 @@ fn options(name: &str, help: String, mut parser: lexopt::Parser) -> Result<Comma
             ("fix", Long("write")) => write = true,
             ("fix", Long("review")) => options.review = true,
             ("fix", Long("rule")) => options.rule = Some(parser.value()?.string()?),
+            ("link", Long("base")) => base = Some(parser.value()?.string()?),
+            ("link", Long("keep-secrets")) => keep_secrets = true,
             (_, other) => return Err(other.unexpected()),
         }
     }
@@ -97,6 +117,10 @@ fn options(name: &str, help: String, mut parser: lexopt::Parser) -> Result<Comma
     Ok(match name {
         "check" => Command::Check(source, choose(format, CHECK_FORMATS)?),
         "graph" => Command::Graph(source, choose(format, GRAPH_FORMATS)?),
+        "link" => {
+            let base = base.or_else(|| env::var("UNKNOT_URL").ok()).unwrap_or_else(|| LOCAL_PAGE.to_owned());
+            Command::Link { source, base, keep_secrets }
+        }
         _ => Command::Fix { source, options, write },
     })
 }

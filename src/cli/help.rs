@@ -51,6 +51,17 @@ Options:
   --rule ID  Mend only this rule's findings, notes included
 ";
 
+const LINK: &str = "\
+Print a link that holds the configuration in its fragment, which browsers send to no server.
+Literal secrets are replaced, and listed on standard error.
+
+Usage: unknot link PATH [OPTIONS]
+
+Options:
+  --base URL      Where the page is hosted; default $UNKNOT_URL, else http://127.0.0.1:8080/
+  --keep-secrets  Replace nothing
+";
+
 const READING: &str = "
 PATH is a root module's folder. One file, or `-` for standard input, is read as a paste.
 
@@ -67,6 +78,7 @@ pub fn command(name: &str) -> Option<String> {
         "check" => CHECK,
         "graph" => GRAPH,
         "fix" => FIX,
+        "link" => LINK,
         _ => return None,
     };
     Some([own, READING].concat())

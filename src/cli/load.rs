@@ -49,7 +49,8 @@ pub fn analyse(source: &Source) -> Result<(Session, Disk), Failure> {
     Ok((Session::with_cache(workspace, cache)?, disk))
 }
 
-fn read(source: &Source) -> Result<(Workspace, Cache, Disk), Failure> {
+/// Reads what the command line names. The cache holds what had to be parsed to find the modules.
+pub fn read(source: &Source) -> Result<(Workspace, Cache, Disk), Failure> {
     let path = source.path.as_path();
     let unreadable = |cause| Failure::io("read", path.display(), &cause);
     let is_input = path == Path::new("-");

@@ -15,7 +15,9 @@ use std::{fmt, io, panic, process};
 
 use arguments::{CheckFormat, Command, GraphFormat, Source};
 
-use crate::export::{json, sarif, terminal};
+use crate::diagram::{Drawer, Folding, View};
+use crate::export::link::{self, Shared};
+use crate::export::{json, redact, sarif, terminal};
 use crate::report::{Detail, Report};
 use crate::source::Refusal;
 
@@ -53,6 +55,7 @@ fn run(command: Command) -> Result<Status, Failure> {
         Command::Check(source, format) => check(&source, format),
         Command::Graph(source, format) => graph(&source, format),
         Command::Fix { source, options, write } => fix::run(&source, &options, write),
+        Command::Link { source, base, keep_secrets } => share(&source, &base, keep_secrets),
     }
 }
 
@@ -72,7 +75,23 @@ fn graph(source: &Source, format: GraphFormat) -> Result<Status, Failure> {
     let (session, _) = &*ManuallyDrop::new(load::analyse(source)?);
     output::print(&match format {
         GraphFormat::Json => json::graph(session.workspace(), &session.graph(Detail::Resources)),
+        GraphFormat::Picture(render) => {
+            // Nobody can open a module in a picture.
+            let view = View { folding: Folding::Open, ..View::default() };
+            render(&Drawer::default().draw(&session.graph(view.detail()), &session.report().findings, &view))
+        }
     })?;
+    Ok(Status::Clean)
+}
+
+fn share(source: &Source, base: &str, keep_secrets: bool) -> Result<Status, Failure> {
+    let (workspace, ..) = load::read(source)?;
+    let (workspace, replacements) = if keep_secrets { (workspace, Vec::new()) } else { redact::redact(&workspace) };
+    let fragment = link::encode(&Shared { workspace, view: View::default() })?;
+    for redact::Replacement { place, name, placeholder } in replacements {
+        output::remark(&format!("replaced: {place}: {name} is now {placeholder}"));
+    }
+    output::print(&format!("{}{fragment}\n", base.split_once('#').map_or(base, |(page, _)| page)))?;
     Ok(Status::Clean)
 }
 

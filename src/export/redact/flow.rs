@@ -183,7 +183,11 @@ impl<'a> Standing<'a> {
             Hint::Secret => self.secret = Some(called),
             _ if names::is_payload(name) && (marked || stores) => self.secret = Some(called),
             Hint::Harmless => self.secret = None,
-            Hint::Key => self.is_key = true,
+            Hint::Key => (self.is_key, self.secret) = (true, self.secret.and(Some(called))),
+            // A key is one value. Braces under such a name are the entry that the key picks.
+            Hint::None if self.secret.is_some_and(|above| above.ends_with("_key")) && !names::is_payload(name) => {
+                self.secret = None
+            }
             Hint::None => {}
         }
     }

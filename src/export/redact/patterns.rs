@@ -37,7 +37,7 @@ pub fn named<'a>(text: &'a str, variables: &BTreeSet<&str>) -> Vec<(usize, Secre
     let mut found = Vec::new();
     let mut resume = 0;
     for word in runs(text, is_word).filter(|word| word.len() <= NAME_BYTES) {
-        let name = &text[word.clone()];
+        let name = text[word.clone()].trim_start_matches("var.");
         let Some((sign, start)) = sign_after(text, &word).filter(|_| word.start >= resume) else { continue };
         let hint =
             if variables.contains(name.trim_start_matches("TF_VAR_")) { Hint::Secret } else { names::hint(name) };
@@ -109,7 +109,7 @@ fn value(text: &str, sign: Sign, start: usize) -> Option<Range<usize>> {
     let is_prose = match sign {
         Sign::Equals => false,
         Sign::Colon => is_plain && !(after.is_empty() || after.starts_with('\n')) || word.starts_with("Status"),
-        Sign::Is => is_plain,
+        Sign::Is => word.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'-'),
     };
     (word.len() > 3 && !is_prose && !is_expression(word)).then_some(start..start + word.len())
 }
