@@ -42,6 +42,24 @@ const WORDS: [(Family, &str); 11] = [
 ];
 
 impl Family {
+    pub const ALL: [Self; 15] = [
+        Self::Group,
+        Self::Network,
+        Self::Endpoint,
+        Self::Dns,
+        Self::Vault,
+        Self::Secret,
+        Self::Access,
+        Self::Storage,
+        Self::Database,
+        Self::Compute,
+        Self::Monitoring,
+        Self::Other,
+        Self::Module,
+        Self::Value,
+        Self::OutOfView,
+    ];
+
     pub fn of(kind: NodeKind, type_name: &str) -> Self {
         match kind {
             NodeKind::Placeholder => Self::OutOfView,

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::outline::{Part, parts};
-use super::svg::{severity_colour, visible};
+use super::svg::{LIGHT, visible};
 use crate::diagram::{Diagram, EdgeKind, Form};
 use crate::report::NodeKind;
 
@@ -25,7 +25,7 @@ pub fn render(diagram: &Diagram) -> String {
                     Form::Single(_) => {}
                 }
                 if let Some(severity) = node.severity {
-                    _ = write!(out, ", color=\"{}\", penwidth=2", severity_colour(severity));
+                    _ = write!(out, ", color=\"{}\", penwidth=2", LIGHT.strong(severity));
                 }
                 out.push_str("];\n");
             }
@@ -40,7 +40,7 @@ pub fn render(diagram: &Diagram) -> String {
             EdgeKind::Missing => attributes.push("style=dotted".to_owned()),
         }
         match edge.severity {
-            Some(severity) => attributes.push(format!("color=\"{}\", penwidth=2", severity_colour(severity))),
+            Some(severity) => attributes.push(format!("color=\"{}\", penwidth=2", LIGHT.strong(severity))),
             None if edge.quiet => attributes.push("color=gray".to_owned()),
             None => {}
         }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::outline::{Part, parts};
-use super::svg::{severity_colour, visible};
+use super::svg::{LIGHT, visible};
 use crate::diagram::{Diagram, Form};
 use crate::report::NodeKind;
 
@@ -19,7 +19,7 @@ pub fn render(diagram: &Diagram) -> String {
                 let (open, close) = if matches!(node.form, Form::Closed(_)) { ("[[", "]]") } else { ("(", ")") };
                 _ = writeln!(out, "n{index}{open}\"{}<br>{}\"{close}", escape(&node.title()), escape(&node.subtitle()));
                 if let Some(severity) = node.severity {
-                    _ = writeln!(styles, "  style n{index} stroke:{},stroke-width:2px", severity_colour(severity));
+                    _ = writeln!(styles, "  style n{index} stroke:{},stroke-width:2px", LIGHT.strong(severity));
                 }
                 if node.form == Form::Single(NodeKind::Placeholder) {
                     _ = writeln!(styles, "  style n{index} stroke-dasharray:5 4");
@@ -32,7 +32,7 @@ pub fn render(diagram: &Diagram) -> String {
         let label = edge.label.as_ref().map(|label| format!("|\"{}\"|", escape(&label.text))).unwrap_or_default();
         _ = writeln!(out, "  n{} {arrow}{label} n{}", edge.from, edge.to);
         if let Some(severity) = edge.severity {
-            _ = writeln!(styles, "  linkStyle {index} stroke:{},stroke-width:2px", severity_colour(severity));
+            _ = writeln!(styles, "  linkStyle {index} stroke:{},stroke-width:2px", LIGHT.strong(severity));
         }
     }
     out + &styles

@@ -1,0 +1,120 @@
+//! Draws edges. Plain ones share a few long paths, since a path apiece is too slow by the thousand.
+
+use super::markup::command;
+use super::{Level, Painter};
+use crate::diagram::{Edge, EdgeKind, Point, Rect};
+
+/// Browsers fill one huge path far more slowly than several smaller ones.
+const BATCH: usize = 200;
+
+impl Painter<'_> {
+    /// Draws the edges in view, the faintest first.
+    pub(super) fn edges(&mut self) {
+        let (diagram, palette) = (self.diagram, self.palette);
+        let [mut quiet, mut plain, mut chosen, mut marked] = [const { Vec::new() }; 4];
+        for edge in diagram.edges.iter().filter(|edge| self.sees_route(&edge.route)) {
+            match edge {
+                _ if edge.severity.is_some() => marked.push(edge),
+                _ if self.node.is_some_and(|node| edge.from as usize == node || edge.to as usize == node) => {
+                    chosen.push(edge)
+                }
+                _ if edge.quiet => quiet.push(edge),
+                _ => plain.push(edge),
+            }
+        }
+        self.out.raw(if self.finding.is_some() { "<g class=\"faded\">" } else { "<g>" });
+        for (edges, colour, width) in
+            [(quiet, palette.quiet, "1.2"), (plain, palette.edge, "1.3"), (chosen, palette.accent, "2")]
+        {
+            edges.chunks(BATCH).for_each(|batch| self.lines(batch, colour, width));
+        }
+        self.out.raw("</g>");
+        marked.into_iter().for_each(|edge| self.marked(edge));
+    }
+
+    fn sees_route(&self, route: &[Point]) -> bool {
+        route.windows(2).any(|step| Rect::spanning(step[0], step[1]).grown(8).overlaps(self.window))
+    }
+
+    fn marked(&mut self, edge: &Edge) {
+        let (Some(severity), Some(&first)) = (edge.severity, edge.findings.first()) else { return };
+        let (strong, tint) = (self.palette.strong(severity), self.palette.tint(severity));
+        let kind = match edge.kind {
+            EdgeKind::Reference | EdgeKind::DependsOn => "written",
+            EdgeKind::Loop => "loop",
+            EdgeKind::Missing => "missing",
+        };
+        let class = self.class("mark", &edge.findings, false);
+        self.out.raw("<g").attr("class", &class).attr("data-link", kind).number("data-finding", first as i32).raw(">");
+        self.lines(&[edge], strong, "2");
+        if let Some(label) = edge.label.as_ref().filter(|_| self.level == Level::Full) {
+            let slack = (label.rect.width - super::markup::width(&label.text, 11) - 24).max(0) / 2;
+            let pill = Rect { x: label.rect.x + slack, width: label.rect.width - 2 * slack, ..label.rect };
+            self.out.rect(pill, 11, tint).attr("stroke", strong).raw("/>");
+            let style = " font-size=\"11\" font-weight=\"600\" text-anchor=\"middle\"";
+            self.out.label(pill.centre().x, pill.y + 15, strong, style, &label.text);
+        }
+        self.out.raw("</g>");
+    }
+
+    /// Draws edges of one colour. The first decides whether they are dashed.
+    pub(super) fn lines(&mut self, edges: &[&Edge], colour: &str, width: &str) {
+        let [mut lines, mut hollow, mut solid] = [const { String::new() }; 3];
+        for edge in edges {
+            let size = if edge.severity.is_some() { 9 } else { 7 };
+            let heads = if edge.kind == EdgeKind::DependsOn { &mut hollow } else { &mut solid };
+            trace(&edge.route, if self.level == Level::Full { size } else { 0 }, &mut lines, heads);
+        }
+        self.out.path(&lines, "none", colour).attr("stroke-width", width);
+        match edges[0].kind {
+            EdgeKind::Loop => self.out.raw(" stroke-dasharray=\"7 6\"/>"),
+            EdgeKind::Missing => self.out.raw(" stroke-dasharray=\"1 5\"/>"),
+            EdgeKind::Reference | EdgeKind::DependsOn => self.out.raw("/>"),
+        };
+        for (heads, fill) in [(hollow, self.palette.background), (solid, colour)] {
+            if !heads.is_empty() {
+                self.out.path(&heads, fill, colour).raw("/>");
+            }
+        }
+    }
+}
+
+/// Adds a route to `lines`, and its arrowhead to `heads` unless its size is zero.
+fn trace(route: &[Point], head: i32, lines: &mut String, heads: &mut String) {
+    let [start, .., tip] = *route else { return };
+    let before = route[route.len() - 2];
+    let (dx, dy) = if before.y == tip.y { ((tip.x - before.x).signum(), 0) } else { (0, (tip.y - before.y).signum()) };
+    let base = Point { x: tip.x - dx * (head + 1), y: tip.y - dy * (head + 1) };
+    if head > 0 {
+        let wing = head / 2;
+        command(
+            heads,
+            'M',
+            &[tip.x - dx, tip.y - dy, base.x + dy * wing, base.y + dx * wing, base.x - dy * wing, base.y - dx * wing],
+        );
+        heads.push('z');
+    }
+
+    let point = |index: usize| if index + 1 == route.len() { base } else { route[index] };
+    let toward = |from: Point, to: Point, by: i32| Point {
+        x: from.x + (to.x - from.x).signum() * by,
+        y: from.y + (to.y - from.y).signum() * by,
+    };
+    let length = |a: Point, b: Point| (a.x - b.x).abs() + (a.y - b.y).abs();
+    command(lines, 'M', &[start.x, start.y]);
+    for index in 1..route.len() {
+        let (from, to) = (point(index - 1), point(index));
+        let next = (index + 1 < route.len()).then(|| point(index + 1));
+        if from.x != to.x && from.y != to.y {
+            let middle = i32::midpoint(from.y, to.y);
+            command(lines, 'C', &[from.x, middle, to.x, middle, to.x, to.y]);
+        } else if let Some(next) = next.filter(|next| head > 0 && (from.y == to.y) != (to.y == next.y)) {
+            let radius = (length(from, to).min(length(to, next)) / 2).min(8);
+            let (enter, leave) = (toward(to, from, radius), toward(to, next, radius));
+            command(lines, 'L', &[enter.x, enter.y]);
+            command(lines, 'Q', &[to.x, to.y, leave.x, leave.y]);
+        } else {
+            command(lines, 'L', &[to.x, to.y]);
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Writes SVG. Only text that is part of the program gets in unescaped.
+
+use std::fmt::Write;
+
+use crate::diagram::Rect;
+
+#[derive(Default)]
+pub struct Markup(String);
+
+impl Markup {
+    pub fn raw(&mut self, markup: &'static str) -> &mut Self {
+        self.0.push_str(markup);
+        self
+    }
+
+    pub fn text(&mut self, text: &str) -> &mut Self {
+        for c in text.chars().map(visible) {
+            match c {
+                '&' => self.0.push_str("&amp;"),
+                '<' => self.0.push_str("&lt;"),
+                '>' => self.0.push_str("&gt;"),
+                '"' => self.0.push_str("&quot;"),
+                _ => self.0.push(c),
+            }
+        }
+        self
+    }
+
+    pub fn attr(&mut self, name: &'static str, value: &str) -> &mut Self {
+        self.raw(" ").raw(name).raw("=\"").text(value).raw("\"")
+    }
+
+    pub fn number(&mut self, name: &'static str, value: i32) -> &mut Self {
+        _ = write!(self.0, " {name}=\"{value}\"");
+        self
+    }
+
+    /// Begins a rectangle, leaving its tag open.
+    pub fn rect(&mut self, rect: Rect, radius: i32, fill: &str) -> &mut Self {
+        self.raw("<rect").number("x", rect.x).number("y", rect.y).number("width", rect.width);
+        self.number("height", rect.height).number("rx", radius).attr("fill", fill)
+    }
+
+    /// Begins a path, leaving its tag open.
+    pub fn path(&mut self, data: &str, fill: &str, stroke: &str) -> &mut Self {
+        self.raw("<path").attr("d", data).attr("fill", fill).attr("stroke", stroke)
+    }
+
+    /// A whole line of text. `style` holds further attributes.
+    pub fn label(&mut self, x: i32, y: i32, fill: &str, style: &'static str, text: &str) -> &mut Self {
+        self.raw("<text").number("x", x).number("y", y).attr("fill", fill).raw(style).raw(">").text(text).raw("</text>")
+    }
+
+    pub fn moved(&mut self, x: i32, y: i32, scale: i32) -> &mut Self {
+        _ = write!(self.0, " transform=\"translate({x} {y})");
+        if scale != 1 {
+            _ = write!(self.0, " scale({scale})");
+        }
+        self.raw("\"")
+    }
+
+    pub fn finish(self) -> String {
+        self.0
+    }
+}
+
+/// Adds one command to a path's data. This is the hottest loop of a large picture, so it avoids `fmt`.
+pub fn command(data: &mut String, letter: char, numbers: &[i32]) {
+    data.push(letter);
+    for (index, &number) in numbers.iter().enumerate() {
+        if number < 0 {
+            data.push('-');
+        } else if index > 0 {
+            data.push(' ');
+        }
+        digits(data, number.unsigned_abs());
+    }
+}
+
+fn digits(data: &mut String, number: u32) {
+    if number >= 10 {
+        digits(data, number / 10);
+    }
+    data.push(char::from(b'0' + (number % 10) as u8));
+}
+
+/// A character as it is shown. Those that would steer a terminal, break XML or reorder the text
+/// around them become signs.
+pub fn visible(c: char) -> char {
+    match c {
+        '\0'..='\x1f' => char::from_u32(0x2400 + c as u32).unwrap_or(char::REPLACEMENT_CHARACTER),
+        '\x7f'..='\u{9f}' | '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER,
+        '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+            char::REPLACEMENT_CHARACTER
+        }
+        _ => c,
+    }
+}
+
+/// About how wide a text is at a font size. No font can be measured here, so this errs wide.
+pub fn width(text: &str, size: i32) -> i32 {
+    text.chars().map(advance).sum::<i32>() * size / 100
+}
+
+/// A text with as much of its middle left out as it takes to fit.
+pub fn fit(text: &str, size: i32, room: i32) -> String {
+    if width(text, size) <= room {
+        return text.to_owned();
+    }
+    let within = |mut room: i32| {
+        move |&c: &char| {
+            room -= advance(c);
+            room >= 0
+        }
+    };
+    let half = (room * 100 / size - advance('…')) / 2;
+    let tail: Vec<char> = text.chars().rev().take_while(within(half)).collect();
+    text.chars().take_while(within(half)).chain(['…']).chain(tail.into_iter().rev()).collect()
+}
+
+/// In hundredths of the font size.
+fn advance(c: char) -> i32 {
+    match c {
+        'i' | 'j' | 'l' | 'I' | '.' | ',' | ' ' => 29,
+        'f' | 'r' | 't' | '/' => 39,
+        '_' | '-' => 49,
+        'm' | 'w' | 'M' | 'W' => 90,
+        'A'..='Z' => 71,
+        '\0'..='\u{24f}' => 61,
+        _ => 100,
+    }
+}

@@ -1,0 +1,179 @@
+//! A diagram as SVG: the whole of it for a file, or the part in view for the page.
+//!
+//! Portals strip `<style>`, `<use>` and `<foreignObject>`, so none is used, nor any marker or id:
+//! every shape carries its own attributes.
+
+mod edges;
+mod legend;
+mod markup;
+mod nodes;
+mod style;
+
+pub use legend::Key;
+pub use markup::visible;
+pub use style::{LIGHT, Palette};
+
+use crate::diagram::{Diagram, Point, Rect};
+use markup::Markup;
+
+/// How many nodes a browser can take in one short task as cards, and as bare tiles.
+const MOST_CARDS: usize = 200;
+const MOST_TILES: usize = 1200;
+
+const STROKES: &str = " stroke-linecap=\"round\" stroke-linejoin=\"round\"";
+
+/// A standalone picture with its legend, in the light theme.
+pub fn render(diagram: &Diagram) -> String {
+    let mut painter = Painter::new(diagram, &LIGHT);
+    let Point { x: width, y: height } = size(diagram);
+    let out = &mut painter.out;
+    out.raw("<svg xmlns=\"http://www.w3.org/2000/svg\"").number("width", width).number("height", height);
+    out.attr("viewBox", &format!("0 0 {width} {height}")).raw(STROKES);
+    out.raw(" role=\"img\" font-family=\"Inter, system-ui, 'Segoe UI', Helvetica, Arial, sans-serif\">");
+    out.raw("<title>Terraform dependency graph</title>")
+        .rect(Rect { x: 0, y: 0, width, height }, 0, LIGHT.background)
+        .raw("/>");
+    painter.paint(&(0..diagram.nodes.len()).collect::<Vec<_>>());
+
+    for (key, index) in Key::lines(diagram).into_iter().zip(0..) {
+        painter.out.raw("<g").moved(24 + index * KEY_WIDTH, diagram.height - 6, 1).raw(">");
+        painter.key(key);
+        painter.out.label(38, 19, LIGHT.muted, " font-size=\"11\"", key.meaning()).raw("</g>");
+    }
+    if let Some(caveat) = &diagram.caveat {
+        painter.out.label(24, height - 14, LIGHT.muted, " font-size=\"11\"", caveat);
+    }
+    painter.out.raw("</svg>\n");
+    painter.out.finish()
+}
+
+const KEY_WIDTH: i32 = 126;
+
+/// The size of the picture that [`render`] gives.
+pub fn size(diagram: &Diagram) -> Point {
+    let caveat = diagram.caveat.as_ref().map_or(0, |caveat| markup::width(caveat, 11));
+    let footer = caveat.max(Key::lines(diagram).len() as i32 * KEY_WIDTH) + 48;
+    Point { x: diagram.width.max(footer), y: diagram.height + if caveat > 0 { 56 } else { 36 } }
+}
+
+/// What the page has in view.
+#[derive(Clone, Copy)]
+pub struct Viewing<'a> {
+    pub window: Rect,
+    /// How much larger than life to draw the badges of a distant view.
+    pub magnify: i32,
+    pub selected: Option<&'a str>,
+    pub finding: Option<usize>,
+}
+
+/// The elements that lie in a window, in as much detail as their number allows.
+pub fn excerpt(diagram: &Diagram, palette: &Palette, viewing: Viewing) -> String {
+    let seen: Vec<usize> =
+        (0..diagram.nodes.len()).filter(|&node| diagram.nodes[node].rect.grown(16).overlaps(viewing.window)).collect();
+    let level = match seen.len() {
+        ..=MOST_CARDS => Level::Full,
+        count if count <= MOST_TILES => Level::Tiles,
+        _ => Level::Merged,
+    };
+    let finding = viewing.finding.map(|finding| finding as u32);
+    let mut painter = Painter {
+        window: viewing.window,
+        level,
+        magnify: viewing.magnify,
+        interactive: true,
+        node: viewing.selected.and_then(|address| diagram.node_for(address)),
+        frame: viewing.selected,
+        // A finding that is about no node fades nothing.
+        finding: finding.filter(|finding| diagram.nodes.iter().any(|node| node.findings.contains(finding))),
+        ..Painter::new(diagram, palette)
+    };
+    painter.out.raw(if level == Level::Full { "<g" } else { "<g class=\"distant\"" }).raw(STROKES).raw(">");
+    painter.paint(&seen);
+    painter.out.raw("</g>");
+    painter.out.finish()
+}
+
+/// The whole diagram as a few paths: its nodes, and over them those with findings.
+pub fn thumbnail(diagram: &Diagram, palette: &Palette) -> String {
+    let mut layers = [const { String::new() }; 4];
+    // So small a picture has no room for more.
+    let stride = diagram.nodes.len() / 3000 + 1;
+    for (_, node) in
+        diagram.nodes.iter().enumerate().filter(|(index, node)| index % stride == 0 || node.severity.is_some())
+    {
+        let data = &mut layers[node.severity.map_or(3, |severity| severity as usize)];
+        markup::command(data, 'M', &[node.rect.x + 24, node.rect.centre().y]);
+        markup::command(data, 'h', &[node.rect.width - 48]);
+    }
+    let mut out = Markup::default();
+    out.path(&layers[3], "none", palette.edge).raw(" stroke-width=\"48\" stroke-linecap=\"square\"/>");
+    for (data, (colour, _)) in layers.iter().zip(palette.severities).rev() {
+        out.path(data, "none", colour)
+            .raw(" stroke-width=\"4\" stroke-linecap=\"round\" vector-effect=\"non-scaling-stroke\"/>");
+    }
+    out.finish()
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Level {
+    Full,
+    /// A node is one coloured rectangle.
+    Tiles,
+    /// The nodes of one colour are one path.
+    Merged,
+}
+
+struct Painter<'a> {
+    out: Markup,
+    diagram: &'a Diagram,
+    palette: &'a Palette,
+    window: Rect,
+    level: Level,
+    magnify: i32,
+    /// Modules have buttons.
+    interactive: bool,
+    /// What is selected.
+    node: Option<usize>,
+    frame: Option<&'a str>,
+    finding: Option<u32>,
+}
+
+impl<'a> Painter<'a> {
+    fn new(diagram: &'a Diagram, palette: &'a Palette) -> Self {
+        let (out, window) = (Markup::default(), diagram.bounds());
+        Self {
+            out,
+            diagram,
+            palette,
+            window,
+            level: Level::Full,
+            magnify: 1,
+            interactive: false,
+            node: None,
+            frame: None,
+            finding: None,
+        }
+    }
+
+    fn paint(&mut self, nodes: &[usize]) {
+        let frames: Vec<_> = self.diagram.frames.iter().filter(|frame| frame.rect.overlaps(self.window)).collect();
+        self.waves();
+        frames.iter().take(if self.interactive { MOST_TILES } else { usize::MAX }).for_each(|frame| self.frame(frame));
+        self.edges();
+        if self.level == Level::Full {
+            frames.iter().for_each(|frame| self.frame_title(frame));
+        }
+        self.nodes(nodes);
+    }
+
+    /// The classes by which the page's style sheet brings out what is selected.
+    fn class(&self, base: &str, findings: &[u32], selected: bool) -> String {
+        let state = match self.finding {
+            _ if selected => " selected",
+            Some(finding) if findings.contains(&finding) => " involved",
+            Some(_) => " faded",
+            None => "",
+        };
+        [base, state].concat()
+    }
+}

@@ -1,0 +1,196 @@
+//! Draws nodes, module boxes and waves.
+
+use super::markup::{command, fit, width};
+use super::style::{badge, look};
+use super::{Level, Painter};
+use crate::diagram::{Family, Form, Frame, HEADER, Node, Point, Rect, times};
+use crate::report::{NodeKind, Severity};
+
+impl Painter<'_> {
+    pub(super) fn waves(&mut self) {
+        for wave in self.diagram.waves.iter().filter(|wave| wave.rect.overlaps(self.window)) {
+            self.out
+                .raw("<g")
+                .number("data-wave", wave.number as i32)
+                .raw(">")
+                .rect(wave.rect, 12, self.palette.frame)
+                .raw("/>");
+            let style = " font-size=\"12\" font-weight=\"600\"";
+            self.out.label(wave.rect.x + 14, wave.rect.y + 42, self.palette.muted, style, &wave.title()).raw("</g>");
+        }
+    }
+
+    pub(super) fn frame(&mut self, frame: &Frame) {
+        let stroke = if self.frame == Some(&frame.address) { self.palette.accent } else { self.palette.border };
+        self.out.rect(frame.rect, 12, self.palette.frame).attr("stroke", stroke).raw(" class=\"frame\"/>");
+    }
+
+    /// Drawn after the edges, so that none runs over it.
+    pub(super) fn frame_title(&mut self, frame: &Frame) {
+        let title = fit(&frame.title(), 12, frame.rect.width - 52);
+        let inset = if self.interactive { 30 } else { 10 };
+        let plate =
+            Rect { x: frame.rect.x + 4, y: frame.rect.y + 4, width: width(&title, 12) + inset + 8, height: HEADER - 4 };
+        self.out
+            .raw("<g class=\"title\"")
+            .attr("data-module", &frame.address)
+            .raw(">")
+            .rect(plate, 8, self.palette.frame)
+            .raw("/>");
+        self.out.label(
+            plate.x + inset,
+            plate.y + 17,
+            self.palette.muted,
+            " font-size=\"12\" font-weight=\"600\"",
+            &title,
+        );
+        self.toggle(Point { x: plate.x + 5, y: plate.y + 4 }, "M5 9h8");
+        self.out.raw("</g>");
+    }
+
+    /// The button that opens or closes a module.
+    fn toggle(&mut self, at: Point, sign: &str) {
+        if self.interactive {
+            self.out.raw("<g data-toggle=\"\"").moved(at.x, at.y, 1).raw(">");
+            self.out
+                .rect(Rect { x: 0, y: 0, width: 18, height: 18 }, 5, self.palette.surface)
+                .attr("stroke", self.palette.border);
+            self.out.raw("/>").path(sign, "none", self.palette.muted).raw(" stroke-width=\"1.5\"/></g>");
+        }
+    }
+
+    pub(super) fn nodes(&mut self, seen: &[usize]) {
+        let nodes = &self.diagram.nodes;
+        let mut merged = [const { String::new() }; Family::ALL.len()];
+        for &index in seen {
+            let (node, selected) = (&nodes[index], self.node == Some(index));
+            let class = self.class("node", &node.findings, selected);
+            match self.level {
+                Level::Full => self.card(node, &class, selected),
+                Level::Merged if node.findings.is_empty() && !selected => {
+                    let data = &mut merged[node.family as usize];
+                    command(data, 'M', &[node.rect.x, node.rect.y]);
+                    command(data, 'h', &[node.rect.width]);
+                    command(data, 'v', &[node.rect.height]);
+                    command(data, 'h', &[-node.rect.width]);
+                }
+                Level::Tiles | Level::Merged => {
+                    self.out
+                        .rect(node.rect, 9, look(node.family).colour)
+                        .attr("class", &class)
+                        .attr("data-address", &node.address)
+                        .raw("/>");
+                }
+            }
+        }
+        for (data, family) in merged.iter().zip(Family::ALL).filter(|(data, _)| !data.is_empty()) {
+            let class = self.class("nodes", &[], false);
+            self.out.path(data, look(family).colour, "none").attr("class", &class).raw("/>");
+        }
+        if self.level != Level::Full {
+            // From afar a finding is one badge, as large as ever, on its first node.
+            let mut shown = vec![false; self.diagram.involved.len()];
+            for node in seen
+                .iter()
+                .map(|&index| &nodes[index])
+                .filter(|node| node.severity.is_some())
+                .take(super::MOST_CARDS * 2)
+            {
+                if node
+                    .findings
+                    .iter()
+                    .filter(|&&finding| !std::mem::replace(&mut shown[finding as usize], true))
+                    .count()
+                    > 0
+                {
+                    self.node_badge(node, Point { x: node.rect.right(), y: node.rect.y }, self.magnify);
+                }
+            }
+        }
+    }
+
+    fn card(&mut self, node: &Node, class: &str, selected: bool) {
+        let palette = self.palette;
+        let card = Rect { x: 0, y: 0, ..node.rect };
+        let stroke = node.severity.map_or(palette.border, |severity| palette.strong(severity));
+        self.out.raw("<g").attr("class", class).attr("data-address", &node.address).moved(node.rect.x, node.rect.y, 1);
+        self.out.raw("><title>").text(&node.address).raw("</title>");
+        if selected {
+            self.out.rect(card.grown(4), 13, "none").attr("stroke", palette.accent).raw(" stroke-width=\"2.5\"/>");
+        }
+        let count = times(node.instances);
+        if count.is_some() && node.instances != Some(0) {
+            self.out.rect(Rect { x: 4, y: 4, ..card }, 9, palette.surface).attr("stroke", palette.border).raw("/>");
+        }
+        self.out.rect(card, 9, palette.surface).attr("stroke", stroke).raw(" class=\"card\"");
+        if node.form == Form::Single(NodeKind::Placeholder) {
+            self.out.raw(" stroke-dasharray=\"5 4\"");
+        }
+        self.out.raw(if node.severity.is_some() { " stroke-width=\"1.5\"/>" } else { "/>" });
+        let made = matches!(node.form, Form::Single(NodeKind::Resource) | Form::Closed(_));
+        self.glyph(node.family, made, Point { x: 9, y: 9 });
+
+        let closed = matches!(node.form, Form::Closed(_));
+        let right = card.width - if closed && self.interactive { 34 } else { 9 };
+        let count_width = count.as_ref().map_or(0, |count| width(count, 11) + 8);
+        // Bold letters are a little wider.
+        let name = fit(&node.short_name(), 14, right - 48 - count_width);
+        self.out.label(48, 21, palette.text, " font-size=\"13\" font-weight=\"600\"", &name);
+        if let Some(count) = count {
+            self.out.label(
+                right,
+                22,
+                palette.muted,
+                " font-size=\"11\" font-weight=\"600\" text-anchor=\"end\"",
+                &count,
+            );
+        }
+        self.out.label(48, 37, palette.muted, " font-size=\"11\"", &subtitle(node, right - 44));
+        if closed {
+            self.toggle(Point { x: card.width - 28, y: 15 }, "M5 9h8M9 5v8");
+        }
+        self.node_badge(node, Point { x: card.width - 4, y: 0 }, 1);
+        self.out.raw("</g>");
+    }
+
+    /// What Terraform makes is a filled tile, and what it only reads is an outline.
+    pub(super) fn glyph(&mut self, family: Family, filled: bool, at: Point) {
+        let look = look(family);
+        let tile = Rect { x: at.x, y: at.y, width: 30, height: 30 };
+        self.out.rect(tile, 7, if filled { look.colour } else { "none" }).attr("stroke", look.colour).raw("/>");
+        self.out
+            .path(look.glyph, "none", if filled { "#fff" } else { look.colour })
+            .moved(at.x, at.y, 1)
+            .raw(" stroke-width=\"1.5\"/>");
+    }
+
+    fn node_badge(&mut self, node: &Node, at: Point, scale: i32) {
+        let (Some(severity), Some(&first)) = (node.severity, node.findings.first()) else { return };
+        self.out.raw("<g class=\"badge\"").number("data-finding", first as i32).moved(at.x, at.y, scale).raw(">");
+        if node.findings.len() > 1 && self.level == Level::Full {
+            let (count, strong) = (node.findings.len().to_string(), self.palette.strong(severity));
+            let length = width(&count, 11) + 20;
+            let pill = Rect { x: -length, y: -8, width: length, height: 16 };
+            self.out.rect(pill, 8, self.palette.tint(severity)).attr("stroke", strong).raw("/>");
+            self.out.label(6 - length, 4, strong, " font-size=\"11\" font-weight=\"600\"", &count);
+        }
+        self.badge(severity);
+        self.out.raw("</g>");
+    }
+
+    pub(super) fn badge(&mut self, severity: Severity) {
+        let (outline, sign) = badge(severity);
+        self.out.path(outline, self.palette.strong(severity), self.palette.background).raw(" stroke-width=\"1.5\"/>");
+        self.out.path(sign, "none", self.palette.background).raw(" stroke-width=\"2\"/>");
+    }
+}
+
+/// A type that is too long loses its provider's prefix before it loses its middle.
+fn subtitle(node: &Node, room: i32) -> String {
+    let mut subtitle = node.subtitle();
+    if let Some((provider, _)) = node.type_name.split_once('_').filter(|_| width(&subtitle, 11) > room) {
+        let start = subtitle.len().saturating_sub(node.type_name.len());
+        subtitle.replace_range(start..=start + provider.len(), "");
+    }
+    fit(&subtitle, 11, room)
+}
