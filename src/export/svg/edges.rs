@@ -22,7 +22,7 @@ impl Painter<'_> {
                 _ => plain.push(edge),
             }
         }
-        self.out.raw(if self.finding.is_some() { "<g class=\"faded\">" } else { "<g>" });
+        self.out.raw(if self.finding.is_some() { "<g class=\"edges faded\">" } else { "<g class=\"edges\">" });
         for (edges, colour, width) in
             [(quiet, palette.quiet, "1.2"), (plain, palette.edge, "1.3"), (chosen, palette.accent, "2")]
         {
