@@ -13,6 +13,8 @@ pub mod diagram;
 
 pub mod export;
 
+pub mod worker;
+
 #[cfg(not(target_arch = "wasm32"))]
 pub mod cli;
 

@@ -1,0 +1,6 @@
+//! The Web Worker that runs the engine. Trunk builds it for wasm32.
+
+fn main() {
+    #[cfg(target_arch = "wasm32")]
+    unknot::ui::serve();
+}

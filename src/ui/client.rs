@@ -1,0 +1,147 @@
+//! The line to the worker: starts it, carries messages, and replaces it when it dies or hangs.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use gloo::events::EventListener;
+use gloo::timers::callback::Timeout;
+use js_sys::{Array, Uint8Array};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use wasm_bindgen::prelude::*;
+use web_sys::{DedicatedWorkerGlobalScope, Event, MessageEvent, Worker};
+
+use super::app::{App, State, Verdict, assign};
+use super::browser;
+use crate::worker::{Analysis, Outbox, Received, Request, Response, Server};
+
+/// Milliseconds after which a silent worker counts as hung. Input at the limits takes a few seconds.
+const PATIENCE: u32 = 20_000;
+
+#[wasm_bindgen(raw_module = "unknot:assets")]
+extern "C" {
+    #[wasm_bindgen(js_name = startWorker, catch)]
+    async fn start_worker() -> Result<JsValue, JsValue>;
+}
+
+#[derive(Default)]
+pub struct Client {
+    outbox: Outbox<Box<dyn FnOnce(Response)>>,
+    worker: Option<(Worker, [EventListener; 2])>,
+    watchdog: Option<Timeout>,
+    /// Why no worker could be started.
+    failure: Option<String>,
+}
+
+/// Runs in the worker: answers each message.
+pub fn serve() {
+    browser::log_panics();
+    let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
+    let server = RefCell::new(Server::default());
+    let port = scope.clone();
+    let answer = Closure::<dyn Fn(Event)>::new(move |event: Event| {
+        let reply = Uint8Array::from(&*server.borrow_mut().reply(&bytes_of(&event)));
+        port.post_message_with_transfer(&reply, &Array::of1(&reply.buffer())).unwrap_throw();
+    });
+    scope.set_onmessage(Some(answer.into_js_value().unchecked_ref()));
+}
+
+fn bytes_of(event: &Event) -> Vec<u8> {
+    event.unchecked_ref::<MessageEvent>().data().unchecked_into::<Uint8Array>().to_vec()
+}
+
+impl State {
+    pub fn start_worker(self: App) {
+        spawn_local(async move {
+            match start_worker().await {
+                Ok(worker) => {
+                    let worker: Worker = worker.unchecked_into();
+                    let listeners = [
+                        EventListener::new(&worker, "message", move |event| self.receive(&bytes_of(event))),
+                        EventListener::new(&worker, "error", move |_| self.restart("stopped unexpectedly")),
+                    ];
+                    self.client.write_value().worker = Some((worker, listeners));
+                }
+                Err(error) => {
+                    let reason = browser::reason(&error);
+                    self.client.write_value().failure =
+                        Some(format!("The engine could not start: {reason}. Reload to try again."));
+                }
+            }
+            self.send();
+        });
+    }
+
+    /// Asks the worker. `then` is dropped uncalled if the text changes first, or the worker dies.
+    pub fn ask(self: App, request: Request, then: impl FnOnce(Response) + 'static) {
+        self.client.write_value().outbox.ask(request, Box::new(then));
+        self.send();
+    }
+
+    /// Tells the outbox of a change, and sends whatever is due.
+    pub fn tell(self: App, change: impl FnOnce(&mut Outbox<Box<dyn FnOnce(Response)>>)) {
+        change(&mut self.client.write_value().outbox);
+        // An editor's transaction can hold many changes, which should travel together.
+        queue_microtask(move || self.send());
+    }
+
+    fn send(self: App) {
+        let client = &mut *self.client.write_value();
+        if let Some(failure) = &client.failure {
+            self.stop_working();
+            return self.verdict.set(Verdict::Refused(failure.clone()));
+        }
+        let Some((worker, _)) = &client.worker else { return };
+        let previewing = self.offer.read_untracked().is_some();
+        let Some(message) = client.outbox.next(&self.project.read_untracked(), &self.view.read_untracked(), previewing)
+        else {
+            return;
+        };
+        let message = Uint8Array::from(&*message);
+        worker.post_message_with_transfer(&message, &Array::of1(&message.buffer())).unwrap_throw();
+        client.watchdog = Some(Timeout::new(PATIENCE, move || self.restart("stopped answering")));
+    }
+
+    fn receive(self: App, message: &[u8]) {
+        let Some(received) = self.client.write_value().outbox.receive(message) else { return };
+        self.client.write_value().watchdog = None;
+        match received {
+            Received::Analysis(analysis) => self.show(*analysis),
+            Received::Answer(then, response) => then(response),
+            Received::Stale => {}
+        }
+        self.send();
+    }
+
+    fn show(self: App, Analysis { report, diagram }: Analysis) {
+        if let Some(diagram) = diagram {
+            self.diagram.set(Arc::new(diagram));
+        }
+        if let Some(report) = report {
+            let selected = untrack(|| self.finding_at(self.finding.get()?));
+            self.verdict.set(report.map_or_else(|why| Verdict::Refused(why.0), |report| Verdict::Ready(report.into())));
+            self.keep_selection(selected);
+        }
+        assign(self.stale, false);
+        browser::mark_after_paint("unknot:drawn");
+    }
+
+    fn restart(self: App, what_happened: &str) {
+        let has_given_up = {
+            let client = &mut *self.client.write_value();
+            let Some((worker, _)) = client.worker.take() else { return };
+            worker.terminate();
+            client.watchdog = None;
+            client.outbox.lost();
+            client.outbox.has_given_up()
+        };
+        self.offer.set(None);
+        self.problem(format!("The engine {what_happened} and was restarted. Your text is intact."));
+        if has_given_up {
+            let reason =
+                "The engine stopped twice on this text, which is a fault in Unknot. It tries again when you edit.";
+            self.verdict.set(Verdict::Refused(reason.into()));
+        }
+        self.start_worker();
+    }
+}

@@ -1,0 +1,65 @@
+# A vault that can be reached only through its private endpoint.
+# Terraform sees nothing wrong. Edit this, or paste your own over it.
+
+resource "azurerm_key_vault" "payments" {
+  name                = "kv-payments-prod"
+  location            = azurerm_resource_group.payments.location
+  resource_group_name = azurerm_resource_group.payments.name
+  tenant_id           = var.tenant_id
+  sku_name            = "standard"
+
+  public_network_access_enabled = false
+}
+
+resource "azurerm_private_endpoint" "vault" {
+  name                = "pe-payments-vault"
+  location            = azurerm_resource_group.payments.location
+  resource_group_name = azurerm_resource_group.payments.name
+  subnet_id           = var.subnet_id
+
+  private_service_connection {
+    name                           = "vault"
+    private_connection_resource_id = azurerm_key_vault.payments.id
+    subresource_names              = ["vault"]
+    is_manual_connection           = false
+  }
+
+  private_dns_zone_group {
+    name                 = "vault"
+    private_dns_zone_ids = [azurerm_private_dns_zone.vault.id]
+  }
+}
+
+resource "azurerm_private_dns_zone" "vault" {
+  name                = "privatelink.vaultcore.azure.net"
+  resource_group_name = azurerm_resource_group.payments.name
+}
+
+resource "azurerm_private_dns_zone_virtual_network_link" "vault" {
+  name                  = "payments"
+  resource_group_name   = azurerm_resource_group.payments.name
+  private_dns_zone_name = azurerm_private_dns_zone.vault.name
+  virtual_network_id    = var.network_id
+}
+
+resource "azurerm_resource_group" "payments" {
+  name     = "rg-payments-prod"
+  location = "westeurope"
+}
+
+variable "tenant_id" {}
+variable "network_id" {}
+variable "subnet_id" {}
+
+terraform {
+  required_providers {
+    azurerm = {
+      source  = "hashicorp/azurerm"
+      version = "~> 3.62.0"
+    }
+  }
+}
+
+provider "azurerm" {
+  features {}
+}
