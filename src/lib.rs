@@ -5,7 +5,17 @@
 
 pub mod source;
 
+pub mod syntax;
+
+pub mod config;
+
+pub mod graph;
+
+pub mod eval;
+
 pub mod report;
+
+pub mod rules;
 
 pub mod engine;
 

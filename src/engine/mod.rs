@@ -1,49 +1,71 @@
 //! The way in: analyse a workspace, then ask questions about it.
 
-use crate::report::{Completions, Declined, Detail, FixOptions, Graph, Hover, Place, Report, Rewrite, Step};
-use crate::source::{Refusal, Workspace};
+mod graph;
+mod places;
+mod report;
+
+use places::Lines;
+
+use crate::report::{Completions, Declined, FixOptions, Hover, Place, Report, Rewrite};
+use crate::rules::Analysis;
+use crate::source::{Refusal, Span, Workspace};
+use crate::{config, syntax};
 
 /// Parsed blocks, kept between analyses so that only edited ones are parsed again.
 #[derive(Default)]
-pub struct Cache;
+pub struct Cache(syntax::Cache);
+
+impl Cache {
+    /// The module folders that a workspace's files refer to, whether or not it holds them.
+    ///
+    /// A workspace that is past a limit refers to none; analysing it gives the refusal.
+    pub fn wanted_folders(&mut self, workspace: &Workspace) -> Vec<String> {
+        let Ok(parsed) = syntax::Parsed::new(workspace, std::mem::take(&mut self.0)) else { return Vec::new() };
+        self.0 = syntax::Cache::of(&parsed);
+        config::wanted_folders(&parsed)
+    }
+}
 
 /// One analysed workspace. Positions are a file's index and a byte offset.
 pub struct Session {
-    workspace: Workspace,
+    analysis: Analysis,
+    lines: Lines,
+    /// For each reported finding, the analysis's findings that it stands for.
+    groups: Vec<Vec<usize>>,
     report: Report,
 }
 
 impl Session {
     /// Analyses a workspace.
     pub fn new(workspace: Workspace) -> Result<Self, Refusal> {
-        Self::with_cache(workspace, Cache)
+        Self::with_cache(workspace, Cache::default())
     }
 
     /// Analyses a workspace that resembles the one that `cache` came from.
-    pub fn with_cache(workspace: Workspace, _cache: Cache) -> Result<Self, Refusal> {
-        Ok(Self { workspace, report: Report::default() })
+    pub fn with_cache(workspace: Workspace, cache: Cache) -> Result<Self, Refusal> {
+        let lines = Lines::new(&workspace);
+        let analysis = Analysis::new(workspace, cache.0)?;
+        let groups = report::group(analysis.results());
+        let mut session = Self { analysis, lines, groups, report: Report::default() };
+        session.report = session.make_report();
+        Ok(session)
     }
 
     /// Ends the session, keeping what the next analysis can use.
     pub fn into_cache(self) -> Cache {
-        Cache
+        Cache(self.analysis.cache())
     }
 
     pub fn workspace(&self) -> &Workspace {
-        &self.workspace
+        self.analysis.workspace()
     }
 
     pub fn report(&self) -> &Report {
         &self.report
     }
 
-    pub fn graph(&self, _detail: Detail) -> Graph {
-        Graph::default()
-    }
-
-    /// The shortest chain by which one address waits for another.
-    pub fn why(&self, _from: &str, _to: &str) -> Option<Vec<Step>> {
-        None
+    fn place(&self, span: Span) -> Place {
+        self.lines.place(self.workspace(), span)
     }
 
     /// Carries out one fix of one finding, both by index, and verifies the result.
@@ -63,7 +85,7 @@ impl Session {
 
     /// The workspace as it would be after a rewrite.
     pub fn after(&self, rewrite: &Rewrite) -> Workspace {
-        let mut workspace = self.workspace.clone();
+        let mut workspace = self.workspace().clone();
         for change in &rewrite.changes {
             workspace.files[change.file as usize].text.clone_from(&change.text);
         }

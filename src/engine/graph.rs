@@ -1,0 +1,138 @@
+//! The graph as it is reported, and the chain behind an edge.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Session;
+use crate::config::{Config, DeclKind, NodeId};
+use crate::eval::Evaluator;
+use crate::graph;
+use crate::report::{Detail, Edge, EdgeKind, Graph, LinkKind, Module, Node, NodeKind, Step};
+use crate::rules::{Party, Results};
+use crate::source::line_around;
+
+fn kind(config: &Config<'_>, node: NodeId, detail: Detail) -> Option<NodeKind> {
+    let kind = match config.decl(node).kind {
+        _ if config.is_placeholder(node) => return Some(NodeKind::Placeholder),
+        DeclKind::Resource => return Some(NodeKind::Resource),
+        DeclKind::Data => return Some(NodeKind::Data),
+        DeclKind::Ephemeral => return Some(NodeKind::Ephemeral),
+        DeclKind::Variable => NodeKind::Variable,
+        DeclKind::Local => NodeKind::Local,
+        DeclKind::Output => NodeKind::Output,
+        DeclKind::Provider => NodeKind::Provider,
+        DeclKind::Call | DeclKind::CallEnd | DeclKind::Import | DeclKind::Check => return None,
+    };
+    (detail == Detail::Everything).then_some(kind)
+}
+
+impl Session {
+    pub fn graph(&self, detail: Detail) -> Graph {
+        let Results { config, graph, findings, .. } = self.analysis.results();
+        let evaluator = Evaluator::new(config);
+        let mut report = Graph::default();
+        // A loop among locals or outputs alone would vanish with them.
+        let marked: FxHashSet<NodeId> =
+            findings.iter().flat_map(|finding| &finding.links).filter_map(|(from, ..)| from.node()).collect();
+        let module_of = |node| config.scope_of(node).0.checked_sub(1);
+        let mut numbers = vec![None; config.nodes().len()];
+        for node in config.nodes() {
+            let Some(kind) = kind(config, node, if marked.contains(&node) { Detail::Everything } else { detail })
+            else {
+                continue;
+            };
+            let decl = config.decl(node);
+            let (type_name, name) = match decl.kind {
+                DeclKind::Provider => ("provider".to_owned(), decl.address()["provider.".len()..].to_owned()),
+                _ => (decl.type_name.to_owned(), decl.name.to_owned()),
+            };
+            let instances =
+                if decl.kind.is_resource() || kind == NodeKind::Placeholder { evaluator.count(node) } else { Some(1) };
+            numbers[node.0 as usize] = Some(report.nodes.len() as u32);
+            report.nodes.push(Node {
+                address: config.address(node),
+                kind,
+                type_name,
+                name,
+                module: module_of(node),
+                instances,
+                place: self.place(decl.span),
+            });
+        }
+        for call in config.scopes.iter().filter_map(|scope| scope.call) {
+            let decl = config.decl(call);
+            let (instances, place) = (evaluator.count(call), self.place(decl.span));
+            report.modules.push(Module {
+                address: config.address(call),
+                name: decl.name.to_owned(),
+                parent: module_of(call),
+                instances,
+                place,
+            });
+        }
+        let number = |node: NodeId| numbers[node.0 as usize];
+        for (node, from) in config.nodes().filter_map(|node| Some((node, number(node)?))) {
+            for (to, explicit) in graph.collapsed(node, |node| number(node).is_some()) {
+                let kind = if explicit { EdgeKind::DependsOn } else { EdgeKind::Reference };
+                report.edges.extend(number(to).map(|to| Edge { from, to, kind }));
+            }
+        }
+        self.add_hidden(&mut report, number);
+        report
+    }
+
+    /// Adds what only the findings know: resources that a log names, and Azure's needs.
+    fn add_hidden(&self, report: &mut Graph, number: impl Fn(NodeId) -> Option<u32>) {
+        let findings = &self.analysis.results().findings;
+        let mut logged = FxHashMap::default();
+        for party in findings.iter().flat_map(|finding| &finding.parties) {
+            let Party::Logged(address, span) = party else { continue };
+            logged.entry(address).or_insert_with(|| {
+                let mut names = address.rsplit('.').map(str::to_owned);
+                let (name, type_name) = (names.next().unwrap_or_default(), names.next().unwrap_or_default());
+                let place = self.place(*span);
+                report.nodes.push(Node {
+                    address: address.clone(),
+                    kind: NodeKind::Placeholder,
+                    type_name,
+                    name,
+                    module: None,
+                    instances: None,
+                    place,
+                });
+                report.nodes.len() as u32 - 1
+            });
+        }
+        let end = |party: &Party| match party {
+            Party::Node(node) => number(*node),
+            Party::Logged(address, _) => logged.get(address).copied(),
+        };
+        let mut seen = FxHashSet::default();
+        for (from_party, to_party, link) in findings.iter().flat_map(|finding| &finding.links) {
+            let Some((from, to)) = end(from_party).zip(end(to_party)) else { continue };
+            let kind = if *link == LinkKind::Written { EdgeKind::Reference } else { EdgeKind::Hidden };
+            let known = kind == EdgeKind::Reference && from_party.node().and(to_party.node()).is_some();
+            if !known && seen.insert((from, to, kind)) {
+                report.edges.push(Edge { from, to, kind });
+            }
+        }
+    }
+
+    /// The shortest chain by which one address waits for another.
+    pub fn why(&self, from: &str, to: &str) -> Option<Vec<Step>> {
+        let Results { config, graph, .. } = self.analysis.results();
+        let to = config.node_at(to)?;
+        Some(self.steps(&graph.chain(config.node_at(from)?, to)?))
+    }
+
+    pub(super) fn steps(&self, chain: &[&graph::Edge]) -> Vec<Step> {
+        const LONGEST_LINE: usize = 200;
+        let config = &self.analysis.results().config;
+        let step = |edge: &&graph::Edge| {
+            let text = &self.workspace().files[edge.span.file as usize].text;
+            let line = text[line_around(text, edge.span.start as usize)].trim();
+            let line = line[..line.floor_char_boundary(LONGEST_LINE)].to_owned();
+            Step { from: config.address(edge.from), to: config.address(edge.to), place: self.place(edge.span), line }
+        };
+        chain.iter().map(step).collect()
+    }
+}
