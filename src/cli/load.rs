@@ -97,17 +97,18 @@ impl Loader {
             self.file(MODULE_MANIFEST.to_owned(), root.join(MODULE_MANIFEST))?;
         }
         let mut seen = BTreeSet::from([String::new()]);
-        loop {
-            let mut folders = wanted_folders(cache, root, &seen);
-            folders.retain(|folder| seen.insert(folder.clone()));
-            if folders.is_empty() {
-                return Ok(());
-            }
-            for folder in folders {
-                refuse_loop(root, &folder)?;
-                self.folder(&root.join(&folder), &format!("{folder}/"))?;
+        let mut asked = 0;
+        // Asking costs a pass over all the text, which files that cannot hold a module call are spared.
+        while self.workspace.files[asked..].iter().any(|file| file.text.contains("module")) {
+            asked = self.workspace.files.len();
+            for folder in cache.wanted_folders(&self.workspace) {
+                if seen.insert(folder.clone()) {
+                    refuse_loop(root, &folder)?;
+                    self.folder(&root.join(&folder), &format!("{folder}/"))?;
+                }
             }
         }
+        Ok(())
     }
 
     /// Reads one module's files. The root, whose `prefix` is empty, also has variables and a lock file.
@@ -171,11 +172,6 @@ impl Loader {
         self.disk.origins.push(Origin { path, location, exact });
         Ok(())
     }
-}
-
-fn wanted_folders(_cache: &mut Cache, root: &Path, seen: &BTreeSet<String>) -> Vec<String> {
-    let entries = seen.iter().flat_map(|folder| fs::read_dir(root.join(folder)).into_iter().flatten().flatten());
-    entries.filter(|entry| entry.path().is_dir()).map(|entry| relative(root, &entry.path())).collect()
 }
 
 /// Terraform passes over hidden files, such as the lock that an editor leaves beside an open one.
