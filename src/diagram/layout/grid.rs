@@ -28,7 +28,8 @@ pub struct Pin {
 pub struct Step {
     /// The upper end, then the lower.
     pub pins: [Pin; 2],
-    pub quiet: bool,
+    /// How strongly it draws its ends into line.
+    pub pull: i64,
 }
 
 /// The cells that a wire passes, from top to bottom.
@@ -85,8 +86,15 @@ impl Grid {
             }
             pins.push(lower);
             if !is_bus {
+                let pull = if wire.labelled {
+                    512
+                } else if wire.quiet {
+                    16
+                } else {
+                    64
+                };
                 let fresh = pins.windows(2).map(|pair| [pair[0], pair[1]]).filter(|&pins| known.insert(pins));
-                steps.extend(fresh.map(|pins| Step { pins, quiet: wire.quiet }));
+                steps.extend(fresh.map(|pins| Step { pins, pull }));
             }
             tracks.push(Track { pins, is_bus });
         }

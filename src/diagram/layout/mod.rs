@@ -17,6 +17,7 @@ mod order;
 mod place;
 mod rows;
 mod scope;
+mod tree;
 
 pub use nest::lay_out;
 

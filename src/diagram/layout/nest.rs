@@ -5,11 +5,14 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::scope::{Border, End, Item, Scope, Solution, Wire, solve};
-use super::{Geometry, Link, NODE, Shape, groups};
+use super::tree::Tree;
+use super::{Geometry, Link, NODE, Shape};
 use crate::diagram::digraph::{sequence, sort};
 use crate::diagram::{Point, Rect, Wave};
 
-/// Past this many nodes, edges into one node share a trunk, and less time goes into untangling.
+/// Past this many edges, those into one node share a trunk.
+const BUSY: usize = 80;
+/// Past this many nodes, less time goes into untangling.
 const LARGE: usize = 100;
 
 pub fn lay_out(shape: &Shape) -> Geometry {
@@ -24,100 +27,6 @@ pub fn lay_out(shape: &Shape) -> Geometry {
     let paths: Vec<Path> = shape.links.iter().zip(0..).map(|(link, number)| nest.wire(link, number)).collect();
     nest.solve(nest.tree.root);
     nest.assemble(&paths)
-}
-
-/// Parts are numbered: nodes, then frames, then the root, then groups.
-struct Tree {
-    root: u32,
-    parent: Vec<u32>,
-    children: Vec<Vec<u32>>,
-}
-
-impl Tree {
-    fn new(shape: &Shape) -> Self {
-        let (nodes, root) = (shape.nodes.len(), (shape.nodes.len() + shape.frames.len()) as u32);
-        let around = shape.nodes.iter().chain(&shape.frames).chain([&None]);
-        let parent: Vec<u32> = around.map(|frame| frame.map_or(root, |frame| nodes as u32 + frame)).collect();
-        // A frame stands among its siblings where its first node does.
-        let mut children = vec![Vec::new(); parent.len()];
-        for mut part in 0..nodes as u32 {
-            while part != root {
-                let siblings: &mut Vec<u32> = &mut children[parent[part as usize] as usize];
-                siblings.push(part);
-                part = if siblings.len() == 1 { parent[part as usize] } else { root };
-            }
-        }
-        Self { root, parent, children }
-    }
-
-    fn lineage(&self, part: u32) -> impl Iterator<Item = u32> {
-        std::iter::successors(Some(part), |&part| (part != self.root).then(|| self.parent[part as usize]))
-    }
-
-    /// The two siblings that hold two different nodes.
-    fn siblings(&self, a: u32, b: u32) -> (u32, u32) {
-        let depths = (self.lineage(a).count(), self.lineage(b).count());
-        let level = |part, own: usize, other| self.lineage(part).skip(own.saturating_sub(other));
-        let mut pairs = level(a, depths.0, depths.1).zip(level(b, depths.1, depths.0));
-        pairs.find(|&(a, b)| self.parent[a as usize] == self.parent[b as usize]).unwrap_or((a, b))
-    }
-
-    /// For each part, the edges among its children, by their positions there.
-    fn inner_edges<'a>(&self, links: impl Iterator<Item = &'a Link>) -> Vec<Vec<(u32, u32)>> {
-        let slot = self.slots();
-        let mut edges = vec![Vec::new(); self.parent.len()];
-        for link in links.filter(|link| link.from != link.to) {
-            let (from, to) = self.siblings(link.from, link.to);
-            edges[self.parent[from as usize] as usize].push((slot[from as usize], slot[to as usize]));
-        }
-        edges
-    }
-
-    /// Each part's position among its siblings.
-    fn slots(&self) -> Vec<u32> {
-        let mut slots = vec![0; self.parent.len()];
-        self.children
-            .iter()
-            .flat_map(|children| children.iter().zip(0..))
-            .for_each(|(&part, slot)| slots[part as usize] = slot);
-        slots
-    }
-
-    /// Splits crowded scopes into groups, and those again. A few rounds part all that will part well.
-    fn group(&mut self, links: &[Link]) {
-        let mut fresh = 0;
-        for _ in 0..3 {
-            let parts = fresh..self.parent.len();
-            fresh = parts.end;
-            // Once a scope has come apart, so should its pieces, down to single workloads.
-            let crowded = if parts.start == 0 { groups::CROWDED } else { groups::CROWDED / 3 };
-            let crowded: Vec<usize> = parts.filter(|&part| self.children[part].len() > crowded).collect();
-            if crowded.is_empty() {
-                return;
-            }
-            let edges = self.inner_edges(links.iter());
-            for scope in crowded {
-                let Some(sets) = groups::split(self.children[scope].len(), &edges[scope]) else { continue };
-                let mut made = vec![None; self.children[scope].len()];
-                for (part, slot) in std::mem::take(&mut self.children[scope]).into_iter().zip(0..) {
-                    let home = match sets.size(slot) {
-                        1 => scope as u32,
-                        _ => *made[sets.find(slot) as usize].get_or_insert_with(|| self.add_group(scope)),
-                    };
-                    self.parent[part as usize] = home;
-                    self.children[home as usize].push(part);
-                }
-            }
-        }
-    }
-
-    fn add_group(&mut self, scope: usize) -> u32 {
-        let group = self.parent.len() as u32;
-        self.parent.push(scope as u32);
-        self.children.push(Vec::new());
-        self.children[scope].push(group);
-        group
-    }
 }
 
 /// The pieces of one edge from top to bottom, each a scope and one of its wires.
@@ -182,7 +91,7 @@ impl<'a> Nest<'a> {
         let (upper, lower) = if rises { (link.to, link.from) } else { (link.from, link.to) };
 
         // Edges share a line only if they share an end, so that no reader can be misled.
-        let shared = link.hub.or((self.shape.nodes.len() > LARGE && !link.marked).then_some(link.to));
+        let shared = link.hub.or((self.shape.links.len() > BUSY && !link.marked).then_some(link.to));
         let bundle = match shared {
             Some(end) => {
                 end << 4 | u32::from(link.hub.is_some()) << 3 | u32::from(end == upper) << 2 | u32::from(rises) << 1

@@ -3,8 +3,8 @@
 //! Each row in turn moves as near to its neighbours as its order and spacing allow. Empty strips are
 //! then closed, and wires are pulled straight where there is room.
 
-use super::NODE;
-use super::grid::{Cell, DOWN, Grid, UP};
+use super::grid::{Cell, DOWN, Grid, Pin, UP};
+use super::{LABEL, NODE};
 use crate::diagram::digraph::{Sets, sorted};
 
 /// The middle of each cell. The leftmost border of any is at zero.
@@ -70,7 +70,7 @@ fn settle(grid: &Grid, row: &[u32], sides: &[usize], bounds: Option<(i32, i32)>,
             for step in grid.steps_of(cell, side) {
                 let (far, near) = (step.pins[side], step.pins[1 - side]);
                 let is_thin = |cell: u32| grid.cells[cell as usize].width == 0;
-                let pull = if step.quiet { 16 } else { 64 } << (2 * u8::from(is_thin(cell) && is_thin(far.cell)));
+                let pull = step.pull << (2 * u8::from(is_thin(cell) && is_thin(far.cell)));
                 sum += pull * i64::from(x[far.cell as usize] + far.offset - near.offset);
                 weight += pull;
             }
@@ -132,7 +132,11 @@ fn straighten(grid: &Grid, x: &mut [i32]) {
             let (cell, side) = (pins[end].cell, 1 - end);
             joined[cell as usize][side].is_none() && (is_thin(cell) || grid.sides[side].of(cell).len() == 1)
         };
-        if !is_free(UP) || !is_free(DOWN) {
+        // The labels of a loop hold its two halves apart, and stay where they are.
+        let beside_label =
+            |cell: u32| beside[cell as usize].iter().flatten().any(|&other| grid.cells[other].width == LABEL.x);
+        let in_loop = |pin: &Pin| grid.cells[pin.cell as usize].width == LABEL.x && beside_label(pin.cell);
+        if !is_free(UP) || !is_free(DOWN) || pins.iter().any(in_loop) {
             continue;
         }
         // The cells that move with one end, and how far they can go towards the other.

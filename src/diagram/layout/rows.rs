@@ -1,10 +1,13 @@
 //! In which row does each item of a scope stand?
 
+use super::NODE;
 use super::scope::{End, Scope};
-use crate::diagram::digraph::{Lists, sort};
+use crate::diagram::digraph::{Lists, Sets, positions, sequence, sorted};
 
 /// A rank narrower than this is never wrapped.
 const WIDE: i64 = 3400;
+/// About how much room an item needs beside it, and below it.
+const GAP: i64 = 48;
 
 pub struct Rows {
     /// The row of each item. Row 0 is the scope's top border, and the last row is its bottom border.
@@ -17,54 +20,33 @@ pub struct Rows {
 
 impl Rows {
     pub fn new(scope: &Scope) -> Self {
+        let items = Items::new(scope);
         let count = scope.items.len();
-        // For each item, how strongly its wires pull it down rather than up.
-        let (mut pull, mut labelled, mut inner) = (vec![0i32; count], vec![false; count], Vec::new());
-        for wire in &scope.wires {
-            let strength = if wire.quiet { 1 } else { 16 };
-            if let End::Item { item: lower, .. } = wire.lower {
-                pull[lower as usize] -= strength;
-                labelled[lower as usize] |= wire.labelled;
-                if let End::Item { item: upper, .. } = wire.upper {
-                    pull[upper as usize] += strength;
-                    inner.push((upper, lower));
-                }
+        let ranks = items.ranks();
+
+        let area: i64 = (0..count).map(|item| items.width(item) * (i64::from(scope.items[item].height) + GAP)).sum();
+        let limit = (area * 7 / 4).isqrt().max(1000);
+        let mut widths = vec![0; count];
+        (0..count).for_each(|item| widths[ranks[item] as usize] += items.width(item));
+        let wrapped = widths.iter().any(|&width| width > WIDE.max(limit * 3 / 2));
+        let shelves = if wrapped { items.shelve(&items.shelving_order(&ranks), limit) } else { ranks };
+
+        // For each shelf in use, whether a label stands above it.
+        let mut labelled = vec![None; count];
+        shelves.iter().for_each(|&shelf| labelled[shelf as usize] = Some(false));
+        for wire in scope.wires.iter().filter(|wire| wire.labelled) {
+            if let End::Item { item, .. } = wire.lower {
+                labelled[shelves[item as usize] as usize] = Some(true);
             }
         }
-        let ranks = ranks(scope, &inner, &pull);
-        let by_rank = Lists::new(count, ranks.iter().copied().zip(0..));
-
-        let width = |item: u32| i64::from(scope.items[item as usize].width) + 32;
-        let height = |item: u32| i64::from(scope.items[item as usize].height) + 56;
-        let area: i64 = (0..count as u32).map(|item| width(item) * height(item)).sum();
-        let limit = (area * 3 / 2).isqrt().max(1000);
-
-        let mut rows = Self { of_item: vec![0; count], for_labels: vec![false], wrapped: false };
-        for mut items in (0..count as u32).map(|rank| by_rank.of(rank).to_vec()).filter(|items| !items.is_empty()) {
-            let wraps = items.iter().map(|&item| width(item)).sum::<i64>() > WIDE.max(limit * 3 / 2);
-            if wraps {
-                rows.wrapped = true;
-                // Keep wires short, and shelve items of like height together.
-                sort(&mut items, &|item| (i64::from(pull[item as usize] / 12).signum() << 32) + height(item) / 200);
-            }
-            let mut rest = &items[..];
-            while !rest.is_empty() {
-                let mut used = 0;
-                let fits = |&&item: &&u32| {
-                    used += width(item);
-                    !wraps || used - width(item) / 2 <= limit
-                };
-                let row;
-                (row, rest) = rest.split_at(rest.iter().take_while(fits).count().max(1));
-                if row.iter().any(|&item| labelled[item as usize]) {
-                    rows.for_labels.push(true);
-                }
-                row.iter().for_each(|&item| rows.of_item[item as usize] = rows.for_labels.len() as u32);
-                rows.for_labels.push(false);
-            }
+        let (mut for_labels, mut row_of_shelf) = (vec![false], Vec::new());
+        for labelled in labelled {
+            for_labels.extend(labelled.filter(|&labelled| labelled));
+            row_of_shelf.push(for_labels.len() as u32);
+            for_labels.extend(labelled.map(|_| false));
         }
-        rows.for_labels.push(false);
-        rows
+        for_labels.push(false);
+        Self { of_item: shelves.iter().map(|&shelf| row_of_shelf[shelf as usize]).collect(), for_labels, wrapped }
     }
 
     pub fn count(&self) -> u32 {
@@ -72,23 +54,96 @@ impl Rows {
     }
 }
 
-/// Each item below all that it hangs from, and no further from its neighbours than it need be.
-fn ranks(scope: &Scope, wires: &[(u32, u32)], pull: &[i32]) -> Vec<u32> {
-    let count = scope.items.len();
-    let above = Lists::new(count, wires.iter().map(|&(upper, lower)| (lower, upper)));
-    let mut ranks = vec![0; count];
-    let (mut floor, mut deepest) = (0, 0);
-    for item in 0..count {
-        if item > 0 && scope.items[item].wave != scope.items[item - 1].wave {
-            floor = deepest + 1;
+struct Items<'a> {
+    scope: &'a Scope,
+    /// The wires between items, as `(lower, upper)`.
+    wires: Vec<(u32, u32)>,
+    above: Lists,
+    /// How strongly an item's wires pull it down rather than up.
+    pull: Vec<i32>,
+    /// Items that are joined other than through a hub.
+    kin: Sets,
+}
+
+impl<'a> Items<'a> {
+    fn new(scope: &'a Scope) -> Self {
+        let count = scope.items.len();
+        let (mut wires, mut pull, mut kin) = (Vec::new(), vec![0; count], Sets::new(count));
+        for wire in &scope.wires {
+            let End::Item { item: lower, .. } = wire.lower else { continue };
+            let strength = if wire.quiet { 1 } else { 16 };
+            pull[lower as usize] -= strength;
+            if let End::Item { item: upper, .. } = wire.upper {
+                pull[upper as usize] += strength;
+                wires.push((lower, upper));
+                if !wire.quiet {
+                    kin.join(upper, lower);
+                }
+            }
         }
-        ranks[item] = above.of(item as u32).iter().map(|&upper| ranks[upper as usize] + 1).fold(floor, u32::max);
-        deepest = deepest.max(ranks[item]);
+        Self { scope, above: Lists::new(count, wires.iter().copied()), wires, pull, kin }
     }
 
-    let below = Lists::new(count, wires.iter().copied());
-    for item in (0..count).rev().filter(|&item| pull[item] >= 0 && scope.items[item].wave.is_none()) {
-        ranks[item] = below.of(item as u32).iter().map(|&lower| ranks[lower as usize] - 1).min().unwrap_or(ranks[item]);
+    fn width(&self, item: usize) -> i64 {
+        i64::from(self.scope.items[item].width) + GAP
     }
-    ranks
+
+    /// Each item below all that it hangs from, and no further from its neighbours than it need be.
+    fn ranks(&self) -> Vec<u32> {
+        let count = self.scope.items.len();
+        let mut ranks = self.shelve(&(0..count as u32).collect::<Vec<_>>(), i64::MAX);
+        let below = Lists::new(count, self.wires.iter().map(|&(lower, upper)| (upper, lower)));
+        for item in (0..count).rev().filter(|&item| self.pull[item] >= 0 && self.scope.items[item].wave.is_none()) {
+            ranks[item] =
+                below.of(item as u32).iter().map(|&lower| ranks[lower as usize] - 1).min().unwrap_or(ranks[item]);
+        }
+        ranks
+    }
+
+    /// An order that keeps wires short: kin together or, within a wave, near the wave that their wires lead to.
+    fn shelving_order(&self, ranks: &[u32]) -> Vec<u32> {
+        let count = ranks.len();
+        let mut eldest = vec![0; count];
+        (0..count as u32).rev().for_each(|item| eldest[self.kin.find(item) as usize] = item);
+        let wished = sorted(count, &|item| {
+            let rank = i64::from(ranks[item as usize]);
+            match self.scope.items[item as usize].wave {
+                Some(_) => rank * 3 + i64::from(self.pull[item as usize].signum()),
+                None => i64::from(eldest[self.kin.find(item) as usize]) << 32 | rank,
+            }
+        });
+        let place = positions(&wished);
+        let wires: Vec<_> =
+            self.wires.iter().map(|&(lower, upper)| (place[lower as usize], place[upper as usize])).collect();
+        sequence(count, &wires).iter().map(|&place| wished[place as usize]).collect()
+    }
+
+    /// Puts each item in turn on the first shelf with room that is below all it hangs from, and below every earlier wave.
+    fn shelve(&self, order: &[u32], limit: i64) -> Vec<u32> {
+        let mut shelves = vec![0; order.len()];
+        let mut used: Vec<i64> = Vec::new();
+        let (mut floor, mut wave) = (0, None);
+        for item in order.iter().map(|&item| item as usize) {
+            if std::mem::replace(&mut wave, self.scope.items[item].wave) != wave {
+                floor = used.len();
+            }
+            let is_full = |shelf: usize, width: i64| used.get(shelf).is_some_and(|used| used + width / 2 > limit);
+            while is_full(floor, NODE.x.into()) {
+                floor += 1;
+            }
+            let mut shelf = self
+                .above
+                .of(item as u32)
+                .iter()
+                .map(|&upper| shelves[upper as usize] as usize + 1)
+                .fold(floor, usize::max);
+            while is_full(shelf, self.width(item)) {
+                shelf += 1;
+            }
+            used.resize(used.len().max(shelf + 1), 0);
+            used[shelf] += self.width(item);
+            shelves[item] = shelf as u32;
+        }
+        shelves
+    }
 }

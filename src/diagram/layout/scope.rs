@@ -112,7 +112,13 @@ pub fn solve(scope: &Scope) -> Solution {
             route.push(Point { y: low, ..finish });
         } else {
             route.push(Point { y: bands[row(upper)].1, ..start });
-            for pin in &pins[1..pins.len() - 1] {
+            for pair in pins[1..].windows(2) {
+                let (pin, from) = (&pair[0], route[route.len() - 1].x);
+                let to = if pair[1] == *lower { finish.x } else { x[pair[1].cell as usize] };
+                // One curve can take in a row of labels, where none is in its way.
+                if rows.for_labels[row(pin)] && is_clear(&grid, &x, pin.cell, from.min(to), from.max(to)) {
+                    continue;
+                }
                 let (top, bottom) = bands[row(pin)];
                 route.extend([top, bottom].map(|y| Point { x: x[pin.cell as usize], y }));
             }
@@ -124,6 +130,15 @@ pub fn solve(scope: &Scope) -> Solution {
         solution.labels.push(wire.labelled.then(|| if *is_bus { beside() } else { rect(pins[pins.len() - 2].cell) }));
     }
     solution
+}
+
+/// Whether a cell is a mere crossing, and its row holds nothing wider between `left` and `right`.
+fn is_clear(grid: &Grid, x: &[i32], cell: u32, left: i32, right: i32) -> bool {
+    let (row, half) =
+        (&grid.rows[grid.cells[cell as usize].row as usize], |cell: u32| grid.cells[cell as usize].width / 2);
+    let first = row.partition_point(|&other| x[other as usize] + half(other) < left);
+    let mut between = row[first..].iter().take_while(|&&other| x[other as usize] - half(other) <= right);
+    half(cell) == 0 && between.by_ref().take(16).all(|&other| half(other) == 0) && between.next().is_none()
 }
 
 /// The top and bottom of each row. A channel is taller where wires must go far sideways in it.
