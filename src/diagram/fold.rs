@@ -72,10 +72,10 @@ impl Folder<'_> {
             Some(Shown::Open(frame)) => Some(frame),
             None => None,
         };
-        let report::Module { address, name, instances, place, .. } = module.clone();
+        let report::Module { address, name, instances, .. } = module.clone();
         let rect = Rect::default();
         let shown = if self.open[index as usize] {
-            self.diagram.frames.push(Frame { address, name, parent, instances, place, rect });
+            self.diagram.frames.push(Frame { address, name, parent, instances, rect });
             Shown::Open(self.diagram.frames.len() as u32 - 1)
         } else {
             Shown::Closed(self.add(Node {
@@ -89,7 +89,6 @@ impl Folder<'_> {
                 wave: None,
                 findings: Vec::new(),
                 severity: None,
-                place,
                 rect,
             }))
         };
@@ -110,7 +109,6 @@ fn single(node: &report::Node, frame: Option<u32>, wave: Option<u32>) -> Node {
         wave,
         findings: Vec::new(),
         severity: None,
-        place: node.place,
         rect: Rect::default(),
     }
 }

@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Family, Mode, enclosing_modules};
-use crate::report::{NodeKind, Place, Severity};
+use crate::report::{NodeKind, Severity};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Diagram {
@@ -46,7 +46,6 @@ pub struct Node {
     pub findings: Vec<u32>,
     /// The gravest of them.
     pub severity: Option<Severity>,
-    pub place: Place,
     pub rect: Rect,
 }
 
@@ -97,7 +96,6 @@ pub struct Frame {
     pub name: String,
     pub parent: Option<u32>,
     pub instances: Option<u32>,
-    pub place: Place,
     pub rect: Rect,
 }
 
@@ -134,14 +132,16 @@ impl Diagram {
         find(address).or_else(|| enclosing_modules(address).find_map(find))
     }
 
-    pub fn frame(&self, address: &str) -> Option<&Frame> {
-        self.frames.iter().find(|frame| frame.address == address)
+    /// The room that an address takes: its module box, its node, or the closed module around it.
+    pub fn rect_of(&self, address: &str) -> Option<Rect> {
+        let frame = self.frames.iter().find(|frame| frame.address == address);
+        frame.map(|frame| frame.rect).or_else(|| Some(self.nodes[self.node_for(address)?].rect))
     }
 
-    /// Where a drawn node or module is declared.
-    pub fn place_of(&self, address: &str) -> Option<Place> {
-        let node = self.nodes.iter().find(|node| node.address == address);
-        node.map(|node| node.place).or_else(|| Some(self.frame(address)?.place))
+    /// Whether a drawn module is open. `None` for any other address.
+    pub fn is_open(&self, address: &str) -> Option<bool> {
+        let is_closed = self.nodes.iter().any(|node| node.address == address && matches!(node.form, Form::Closed(_)));
+        (is_closed || self.frames.iter().any(|frame| frame.address == address)).then_some(!is_closed)
     }
 }
 

@@ -15,21 +15,31 @@ impl Painter<'_> {
         for edge in diagram.edges.iter().filter(|edge| self.sees_route(&edge.route)) {
             match edge {
                 _ if edge.severity.is_some() => marked.push(edge),
-                _ if self.node.is_some_and(|node| edge.from as usize == node || edge.to as usize == node) => {
-                    chosen.push(edge)
-                }
+                _ if self.is_chosen(edge) => chosen.push(edge),
                 _ if edge.quiet => quiet.push(edge),
                 _ => plain.push(edge),
             }
         }
-        self.out.raw(if self.finding.is_some() { "<g class=\"edges faded\">" } else { "<g class=\"edges\">" });
-        for (edges, colour, width) in
-            [(quiet, palette.quiet, "1.2"), (plain, palette.edge, "1.3"), (chosen, palette.accent, "2")]
-        {
-            edges.chunks(BATCH).for_each(|batch| self.lines(batch, colour, width));
-        }
+        let class = self.class("edges", &[], false);
+        self.out.raw("<g").attr("class", &class).raw(">");
+        quiet.chunks(BATCH).for_each(|batch| self.lines(batch, palette.quiet, "1.2"));
+        plain.chunks(BATCH).for_each(|batch| self.lines(batch, palette.edge, "1.3"));
         self.out.raw("</g>");
+        if !chosen.is_empty() {
+            self.out.raw("<g class=\"edges chosen\">");
+            chosen.chunks(BATCH).for_each(|batch| self.lines(batch, palette.accent, "1.8"));
+            self.out.raw("</g>");
+        }
         marked.into_iter().for_each(|edge| self.marked(edge));
+    }
+
+    /// Whether an edge joins two nodes of the chain or, with no finding to compete with, touches the selected node.
+    fn is_chosen(&self, edge: &Edge) -> bool {
+        let mut ends = [edge.from, edge.to].into_iter().map(|end| end as usize);
+        match self.chain {
+            [] => self.finding.is_none() && ends.any(|end| self.node == Some(end)),
+            chain => ends.all(|end| chain.contains(&end)),
+        }
     }
 
     fn sees_route(&self, route: &[Point]) -> bool {

@@ -17,7 +17,7 @@ use crate::diagram::{Diagram, Point, Rect};
 use markup::Markup;
 
 /// How many nodes a browser can take in one short task as cards, and as bare tiles.
-const MOST_CARDS: usize = 200;
+pub const MOST_CARDS: usize = 200;
 const MOST_TILES: usize = 1200;
 
 const STROKES: &str = " stroke-linecap=\"round\" stroke-linejoin=\"round\"";
@@ -60,10 +60,12 @@ pub fn size(diagram: &Diagram) -> Point {
 #[derive(Clone, Copy)]
 pub struct Viewing<'a> {
     pub window: Rect,
-    /// How much larger than life to draw the badges of a distant view.
-    pub magnify: i32,
+    /// In per cent.
+    pub zoom: i32,
     pub selected: Option<&'a str>,
     pub finding: Option<usize>,
+    /// The nodes of a chain to bring out, in place of the finding.
+    pub chain: &'a [usize],
 }
 
 /// The elements that lie in a window, in as much detail as their number allows.
@@ -71,15 +73,17 @@ pub fn excerpt(diagram: &Diagram, palette: &Palette, viewing: Viewing) -> String
     let seen: Vec<usize> =
         (0..diagram.nodes.len()).filter(|&node| diagram.nodes[node].rect.grown(16).overlaps(viewing.window)).collect();
     let level = match seen.len() {
-        ..=MOST_CARDS => Level::Full,
+        // Where names can be read, the size of the screen is limit enough.
+        count if count <= MOST_CARDS || viewing.zoom >= 55 => Level::Full,
         count if count <= MOST_TILES => Level::Tiles,
         _ => Level::Merged,
     };
-    let finding = viewing.finding.map(|finding| finding as u32);
+    let finding = viewing.finding.filter(|_| viewing.chain.is_empty()).map(|finding| finding as u32);
     let mut painter = Painter {
         window: viewing.window,
         level,
-        magnify: viewing.magnify,
+        magnify: (80 / viewing.zoom.max(1)).max(1),
+        chain: viewing.chain,
         interactive: true,
         node: viewing.selected.and_then(|address| diagram.node_for(address)),
         frame: viewing.selected,
@@ -129,6 +133,7 @@ struct Painter<'a> {
     palette: &'a Palette,
     window: Rect,
     level: Level,
+    /// How much larger than life the badges of a distant view are.
     magnify: i32,
     /// Modules have buttons.
     interactive: bool,
@@ -136,6 +141,7 @@ struct Painter<'a> {
     node: Option<usize>,
     frame: Option<&'a str>,
     finding: Option<u32>,
+    chain: &'a [usize],
 }
 
 impl<'a> Painter<'a> {
@@ -152,6 +158,7 @@ impl<'a> Painter<'a> {
             node: None,
             frame: None,
             finding: None,
+            chain: &[],
         }
     }
 
@@ -172,6 +179,7 @@ impl<'a> Painter<'a> {
             _ if selected => " selected",
             Some(finding) if findings.contains(&finding) => " involved",
             Some(_) => " faded",
+            None if !self.chain.is_empty() => " faded",
             None => "",
         };
         [base, state].concat()

@@ -63,7 +63,7 @@ impl Painter<'_> {
         let nodes = &self.diagram.nodes;
         let mut merged = [const { String::new() }; Family::ALL.len()];
         for &index in seen {
-            let (node, selected) = (&nodes[index], self.node == Some(index));
+            let (node, selected) = (&nodes[index], self.node == Some(index) || self.chain.contains(&index));
             let class = self.class("node", &node.findings, selected);
             match self.level {
                 Level::Full => self.card(node, &class, selected),

@@ -1,0 +1,95 @@
+//! The picture itself. Only what is near the screen is in the document.
+
+use leptos::prelude::*;
+use leptos::{html, svg};
+use wasm_bindgen::prelude::*;
+use web_sys::ResizeObserver;
+
+use super::camera::Camera;
+use super::{Answer, PALETTE, Pane, input};
+use crate::diagram::Rect;
+use crate::export::svg::{MOST_CARDS, Viewing, excerpt};
+
+/// How far past the stage the picture is drawn, so that a short pan draws nothing.
+const OVERSCAN: f64 = 140.0;
+
+const KEYS: &str = "Arrow keys pan, plus and minus zoom, and 0 fits. N and P choose the next and previous node, \
+    Enter opens or closes a module, F focuses, and slash searches. The Outline button lists the graph as text.";
+
+pub fn stage(pane: Pane) -> AnyView {
+    let world = NodeRef::<svg::G>::new();
+    watch_size(pane, pane.stage);
+
+    let drawn = Memo::new(move |before: Option<&(Rect, i32)>| {
+        let (diagram, camera) = (pane.diagram.read(), pane.camera.get());
+        if diagram.nodes.len() <= MOST_CARDS {
+            return (diagram.bounds(), 100);
+        }
+        let zoom = (camera.scale * 100.0) as i32;
+        let serves = |&(window, was): &(Rect, i32)| {
+            window.contains(camera.sees(0.0)) && zoom * 4 <= was * 5 + 4 && was * 4 <= zoom * 5 + 4
+        };
+        before.copied().filter(serves).unwrap_or((camera.sees(OVERSCAN), zoom))
+    });
+    Effect::new(move |before: Option<String>| {
+        let (diagram, selected, (window, zoom)) = (pane.diagram.get(), pane.selected.get(), drawn.get());
+        let steps = match pane.answer.get() {
+            Some(Answer::Chain(steps)) => steps.unwrap_or_default(),
+            Some(Answer::Refused(declined)) => declined.cycle,
+            None => Vec::new(),
+        };
+        let ends = steps.iter().take(super::inspector::MOST_STEPS).flat_map(|step| [&step.from, &step.to]);
+        let chain: Vec<usize> = ends.filter_map(|address| diagram.node_for(address)).collect();
+        let viewing = Viewing {
+            window,
+            zoom,
+            selected: selected.as_deref(),
+            finding: pane.selected_finding.get(),
+            chain: &chain,
+        };
+        // The painter escapes all of the user's text. One parse is several times faster than a call for each attribute.
+        let markup = excerpt(&diagram, &PALETTE, viewing);
+        let Some(world) = world.get() else { return String::new() };
+        if before.as_ref() != Some(&markup) {
+            world.set_inner_html(&markup);
+        }
+        markup
+    });
+
+    let transform = move || {
+        let Camera { x, y, scale, .. } = pane.camera.get();
+        let transition = if pane.gliding.get_value() { "var(--glide)" } else { "none" };
+        // Whole numbers only, since printing a float costs the page kilobytes.
+        format!(
+            "transform:translate({}px,{}px) scale({}e-6);transition:{transition}",
+            x as i32,
+            y as i32,
+            (scale * 1e6) as i32
+        )
+    };
+    input::listen(pane);
+    view! {
+        <div class="graph-stage" node_ref=pane.stage tabindex="0" role="application" aria-label="Dependency graph" aria-describedby="graph-keys">
+            <svg aria-hidden="true"><g class="graph-world" node_ref=world style=transform /></svg>
+            <p id="graph-keys" hidden>{KEYS}</p>
+        </div>
+    }
+    .into_any()
+}
+
+fn watch_size(pane: Pane, stage: NodeRef<html::Div>) {
+    stage.on_load(move |stage| {
+        let element = stage.clone();
+        let resized = Closure::<dyn Fn()>::new(move || {
+            let (width, height) = (element.client_width().into(), element.client_height().into());
+            pane.gliding.set_value(false);
+            pane.camera.set(Camera { width, height, ..pane.camera.get_untracked() });
+            if pane.fitted.get_value() {
+                pane.fit(false);
+            }
+        });
+        if let Ok(observer) = ResizeObserver::new(resized.into_js_value().unchecked_ref()) {
+            observer.observe(&stage);
+        }
+    });
+}
