@@ -88,6 +88,8 @@ fn Picture(app: App) -> impl IntoView {
                     on_select=Callback::new(move |address| app.select_node(address))
                     on_select_finding=Callback::new(move |index| unless_previewing(&|| app.select_finding(index)))
                     on_show=Callback::new(move |place| unless_previewing(&|| app.visit(place)))
+                    locate=Callback::new(move |place| app.location(place))
+                    on_problem=Callback::new(move |text: String| app.problem(text))
                     on_ask=Callback::new(on_ask)
                     answer=app.answer
                     embedded=app.options.guest

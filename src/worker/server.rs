@@ -89,9 +89,7 @@ impl Server {
     fn draw(&mut self, view: &View) -> Option<Diagram> {
         let session = self.previewed.as_ref().or(self.session.as_ref())?;
         self.graph = session.graph(view.detail());
-        let mut diagram = self.drawer.draw(&self.graph, &session.report().findings, view);
-        diagram.nodes.iter_mut().for_each(|node| node.place = Place::default());
-        diagram.frames.iter_mut().for_each(|frame| frame.place = Place::default());
+        let diagram = self.drawer.draw(&self.graph, &session.report().findings, view);
         (self.sent.as_ref() != Some(&diagram)).then(|| self.sent.insert(diagram).clone())
     }
 
