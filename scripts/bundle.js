@@ -53,6 +53,9 @@ publish(
   }),
 );
 
+// Portals name this one in their own configuration, so it has no hash.
+writeFileSync(staged("embed.js"), bundle("src/ui/embed/loader.ts"));
+
 const html = readFileSync(staged("index.html"), "utf8")
   .replace(/<!--.*?-->|<link\s[^>]*data-trunk[^>]*>/gs, "")
   .replace(/\{\{(.+?)\}\}/g, (_, name) => names[name]);

@@ -23,7 +23,7 @@ pub struct Options {
     pub guest: bool,
     pub readonly: bool,
     theme: Option<String>,
-    src: Option<String>,
+    pub src: Option<String>,
 }
 
 fn address() -> Option<Url> {

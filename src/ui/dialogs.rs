@@ -8,6 +8,7 @@ use web_sys::SubmitEvent;
 
 use super::app::App;
 use super::changes::{Change, Incoming, Origin};
+use super::share::ShareDialog;
 use super::widgets::{button, icon_button, icons, prose};
 use crate::source::Refusal;
 use crate::worker::{Document, Wish};
@@ -24,6 +25,7 @@ pub enum Modal {
     },
     /// A rule's entry in the manual.
     Manual(String),
+    Share,
     Help,
 }
 
@@ -133,6 +135,7 @@ fn content(app: App, modal: Modal, dismiss: impl Fn() + Copy + 'static) -> (Stri
             ("Rename the resource".into(), naming(app, "New name", String::new(), "Preview", Box::new(rename)))
         }
         Modal::Manual(rule) => (rule, ().into_any()),
+        Modal::Share => ("Share".into(), view! { <ShareDialog app /> }.into_any()),
         Modal::Help => ("About Unknot".into(), help()),
     }
 }

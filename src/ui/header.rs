@@ -6,8 +6,8 @@ use leptos::prelude::*;
 use super::app::{App, Panes};
 use super::changes::{Incoming, Origin};
 use super::dialogs::Modal;
-use super::examples;
 use super::widgets::{flag, icon, icon_button, icons, item, menu};
+use super::{examples, share};
 use crate::diagram::View;
 use crate::worker::Project;
 
@@ -26,6 +26,7 @@ pub fn Header(app: App) -> impl IntoView {
             <span class="spacer"></span>
             <p class="promise">{icon(icons::LOCK)}"Your text never leaves this browser"</p>
             <ExportMenu app />
+            {share::opener(app)}
             {icon_button(icons::THEME, "Switch between light and dark", toggle_theme)}
             {icon_button(icons::HELP, "Help", move || app.modal.set(Some(Modal::Help)))}
         </header>
@@ -47,6 +48,7 @@ pub fn PaneSwitch(app: App) -> impl IntoView {
             {choice("both", "Side by side", Panes::Both)}
             {choice("code", "Code", Panes::Code)}
             {choice("picture", "Graph", Panes::Graph)}
+            {app.options.embed.then(|| share::opener(app))}
         </nav>
     }
 }

@@ -13,6 +13,7 @@ mod code;
 mod dialogs;
 mod draft;
 mod editor;
+mod embed;
 mod examples;
 mod exports;
 mod finding;
@@ -23,6 +24,7 @@ mod import;
 mod layout;
 mod preview;
 mod selection;
+mod share;
 mod tree;
 mod widgets;
 
@@ -37,6 +39,7 @@ pub fn start() {
         let app = app::State::create();
         app.start_worker();
         app.open_first();
+        embed::connect(app);
         view! { <layout::Page app /> }
     });
 }

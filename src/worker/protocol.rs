@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagram::{Diagram, View};
 use crate::export::link::Shared;
+use crate::export::redact::Replacement;
 use crate::report::{Completions, Declined, Hover, Place, Report, Rewrite, Step};
 use crate::source::{File, Refusal, Settings, Workspace};
 
@@ -53,6 +54,10 @@ pub enum Request {
     Zip(Vec<File>),
     Unzip(Vec<u8>),
     OpenLink(String),
+    MakeLink {
+        view: View,
+        redact: bool,
+    },
 }
 
 /// How the workspace differs from the one that the worker last saw.
@@ -95,6 +100,8 @@ pub enum Response {
     Bytes(Vec<u8>),
     Files(Vec<File>),
     Shared(Box<Shared>),
+    /// A fragment, and the secrets that were taken out of it.
+    Link(String, Vec<Replacement>),
     Refused(Refusal),
 }
 

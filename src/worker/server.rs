@@ -4,7 +4,7 @@ use super::archive;
 use super::protocol::{self, Analysis, Preview, Request, Response, Update, Wish};
 use crate::diagram::{Diagram, Drawer, View};
 use crate::engine::Session;
-use crate::export::{link, markdown, patch};
+use crate::export::{link, markdown, patch, redact};
 use crate::report::{Declined, FixOptions, Graph, NodeKind, Place, Report};
 use crate::source::{Refusal, Workspace};
 
@@ -43,6 +43,12 @@ impl Server {
             (Request::Unzip(bytes), _) => archive::unpack(&bytes).map_or_else(Response::Refused, Response::Files),
             (Request::OpenLink(fragment), _) => {
                 link::decode(&fragment).map(Box::new).map_or_else(Response::Refused, Response::Shared)
+            }
+            (Request::MakeLink { view, redact }, _) => {
+                let (workspace, replacements) =
+                    if redact { redact::redact(&self.workspace) } else { (self.workspace.clone(), Vec::new()) };
+                let fragment = link::encode(&link::Shared { workspace, view });
+                fragment.map_or_else(Response::Refused, |fragment| Response::Link(fragment, replacements))
             }
             (_, None) => Response::Refused(Refusal("The text has not been analysed.".into())),
             (Request::NodeAt { file, offset }, _) => Response::Node(self.node_at(file, offset)),
