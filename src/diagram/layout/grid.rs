@@ -68,16 +68,17 @@ impl Grid {
         };
 
         let (mut steps, mut tracks) = (Vec::new(), Vec::new());
-        // By bundle and row.
+        // By trunk and row.
         let mut crossings: FxHashMap<(u32, u32), u32> = FxHashMap::default();
         let mut known = rustc_hash::FxHashSet::default();
-        for wire in &scope.wires {
+        for (wire, number) in scope.wires.iter().zip(0..) {
+            let trunk = if scope.trunks { wire.bundle } else { number };
             let (upper, lower) = (pin(wire.upper, UP), pin(wire.lower, DOWN));
             let (top, bottom) = (cells[upper.cell as usize].row, cells[lower.cell as usize].row);
             let is_bus = (wire.quiet && rows.wrapped) || bottom - top > LONGEST;
             let mut pins = vec![upper];
             for row in (top + 1..bottom).take_while(|_| !is_bus) {
-                let cell = *crossings.entry((wire.bundle, row)).or_insert_with(|| {
+                let cell = *crossings.entry((trunk, row)).or_insert_with(|| {
                     let (width, height) = if wire.labelled && row + 1 == bottom { (LABEL.x, LABEL.y) } else { (0, 0) };
                     cells.push(Cell { row, width, height });
                     cells.len() as u32 - 1

@@ -175,7 +175,14 @@ impl<'a> Nest<'a> {
         };
         let items = children.iter().map(item).collect();
         let (framed, thorough) = (part < self.tree.root, nodes as usize <= LARGE);
-        let scope = Scope { items, wires, ports: self.draft(part).ports, framed, thorough };
+        let scope = Scope {
+            items,
+            wires,
+            ports: self.draft(part).ports,
+            framed,
+            thorough,
+            trunks: self.shape.links.len() > BUSY,
+        };
         self.draft(part).solution = self.solved.entry(scope).or_insert_with_key(|scope| Rc::new(solve(scope))).clone();
     }
 

@@ -1,7 +1,7 @@
 //! In which row does each item of a scope stand?
 
 use super::NODE;
-use super::scope::{End, Scope};
+use super::scope::{End, Scope, Wire};
 use crate::diagram::digraph::{Lists, Sets, positions, sequence, sorted};
 
 /// A rank narrower than this is never wrapped.
@@ -28,8 +28,18 @@ impl Rows {
         let limit = (area * 7 / 4).isqrt().max(1000);
         let mut widths = vec![0; count];
         (0..count).for_each(|item| widths[ranks[item] as usize] += items.width(item));
-        let wrapped = widths.iter().any(|&width| width > WIDE.max(limit * 3 / 2));
-        let shelves = if wrapped { items.shelve(&items.shelving_order(&ranks), limit) } else { ranks };
+        let widest = widths.into_iter().max().unwrap_or(0);
+
+        // Wrapping suits what hangs loosely together. Where it would stretch many wires, wider rows read better.
+        let order = if widest > WIDE { items.shelving_order(&ranks) } else { Vec::new() };
+        let limits = [limit, limit * 3 / 2, limit * 5 / 2].into_iter().filter(|limit| widest > WIDE.max(limit * 3 / 2));
+        let mut wrappings = limits.map(|width| (width, items.shelve(&order, width)));
+        let bearable = |shelves: &[u32]| items.length(shelves) <= items.length(&ranks) + count as u64 / 2;
+        let wrapping = wrappings.find(|(width, shelves)| {
+            bearable(shelves) || scope.items[0].wave.is_some() || (*width > limit * 2 && widest > 2 * WIDE)
+        });
+        let wrapped = wrapping.is_some();
+        let shelves = wrapping.map_or(ranks, |(_, shelves)| shelves);
 
         // For each shelf in use, whether a label stands above it.
         let mut labelled = vec![None; count];
@@ -86,6 +96,17 @@ impl<'a> Items<'a> {
 
     fn width(&self, item: usize) -> i64 {
         i64::from(self.scope.items[item].width) + GAP
+    }
+
+    /// How many rows the wires span in all, those of hubs aside.
+    fn length(&self, shelves: &[u32]) -> u64 {
+        let span = |wire: &Wire| match (wire.upper, wire.lower) {
+            (End::Item { item: upper, .. }, End::Item { item: lower, .. }) if !wire.quiet => {
+                u64::from(shelves[lower as usize] - shelves[upper as usize])
+            }
+            _ => 0,
+        };
+        self.scope.wires.iter().map(span).sum()
     }
 
     /// Each item below all that it hangs from, and no further from its neighbours than it need be.

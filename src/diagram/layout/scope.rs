@@ -10,6 +10,8 @@ use crate::diagram::{Point, Rect};
 /// How many buses run side by side, and how far apart.
 const LANES: u32 = 5;
 const LANE: i32 = 6;
+/// How far from the middle of a node a wire may meet it.
+const REACH: i32 = NODE.x / 2 - 20;
 
 /// Items are numbered so that each wire's upper end comes before its lower.
 #[derive(PartialEq, Eq, Hash)]
@@ -22,6 +24,8 @@ pub struct Scope {
     pub framed: bool,
     /// The whole picture is small, so there is time to try for the fewest crossings.
     pub thorough: bool,
+    /// The wires of a bundle cross each row as one. That saves room, but costs crossings.
+    pub trunks: bool,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -36,7 +40,7 @@ pub struct Item {
 pub struct Wire {
     pub upper: End,
     pub lower: End,
-    /// The wires of a bundle have one end in common, and run together from it as far as they can.
+    /// The wires of a bundle have one end in common.
     pub bundle: u32,
     pub quiet: bool,
     pub labelled: bool,
@@ -184,34 +188,37 @@ fn attach(scope: &Scope, grid: &Grid, x: &[i32], end: usize) -> Vec<i32> {
     });
     let at_node = Lists::new(scope.items.len(), at_nodes);
 
-    // By bundle: the sum and count of where its wires head, and then where it meets the node.
-    let mut headings = vec![(0i64, 0i64); scope.wires.len()];
+    // By bundle: where its wires head and where they would meet the node, both summed, and how many they are.
+    let mut sums = vec![[0i64; 3]; scope.wires.len()];
+    let mut meeting = vec![0; scope.wires.len()];
     for node in 0..scope.items.len() as u32 {
         let (middle, wires) = (x[node as usize], at_node.of(node));
         let mut bundles = Vec::new();
         for &number in wires {
-            let (wire, next) = (&scope.wires[number as usize], pin(number, 1));
-            let away = across(next) - middle;
-            let heading = &mut headings[wire.bundle as usize];
-            bundles.extend((heading.1 == 0).then_some(wire.bundle));
-            *heading =
-                (heading.0 + if grid.tracks[number as usize].is_bus { 0 } else { i64::from(away) }, heading.1 + 1);
+            let (bundle, next) = (scope.wires[number as usize].bundle, pin(number, 1));
+            let away = if grid.tracks[number as usize].is_bus { 0 } else { across(next) - middle };
+            // A wire runs straight if it can: to a fixed point, or half way to a node, which gives way too.
+            let wish = match grid.cells[next.cell as usize].width {
+                width if width == NODE.x && away.abs() <= 2 * REACH => away / 2,
+                width if away.abs() <= if width == LABEL.x { 32 } else { REACH } => away,
+                _ => (away / 2).clamp(-64, 64),
+            };
+            let sum = &mut sums[bundle as usize];
+            bundles.extend((sum[2] == 0).then_some(bundle));
+            *sum = [sum[0] + i64::from(away), sum[1] + i64::from(wish), sum[2] + 1];
         }
-        let heading = |bundle: u32| headings[bundle as usize].0 / headings[bundle as usize].1;
-        sort(&mut bundles, &heading);
+        let mean = |bundle: u32, field: usize| sums[bundle as usize][field] / sums[bundle as usize][2];
+        sort(&mut bundles, &|bundle| mean(bundle, 0));
 
-        let reach = NODE.x / 2 - 20;
-        let gap = (2 * reach / bundles.len().max(1) as i32).min(20);
-        let wish = |(&bundle, index): (&u32, i64)| ((heading(bundle) / 2).clamp(-56, 56) - index * i64::from(gap), 1);
-        let starts = ascending(bundles.iter().zip(0..).map(wish));
-        let latest = reach - gap * (bundles.len() as i32 - 1);
+        let gap = (2 * REACH / bundles.len().max(1) as i32).min(20);
+        let starts =
+            ascending(bundles.iter().zip(0..).map(|(&bundle, index)| (mean(bundle, 1) - index * i64::from(gap), 1)));
+        let latest = REACH - gap * (bundles.len() as i32 - 1);
         for ((&bundle, start), index) in bundles.iter().zip(starts).zip(0..) {
-            headings[bundle as usize] = ((middle + start.min(latest).max(-reach) + index * gap).into(), 0);
+            meeting[bundle as usize] = middle + start.min(latest).max(-REACH) + index * gap;
+            sums[bundle as usize] = [0; 3];
         }
-        wires
-            .iter()
-            .for_each(|&wire| meets[wire as usize] = headings[scope.wires[wire as usize].bundle as usize].0 as i32);
-        bundles.iter().for_each(|&bundle| headings[bundle as usize] = (0, 0));
+        wires.iter().for_each(|&wire| meets[wire as usize] = meeting[scope.wires[wire as usize].bundle as usize]);
     }
     meets
 }
