@@ -79,7 +79,7 @@ need_packages() {
 need_chromium() {
   if [[ -n ${CHROMIUM:-} ]] || has chromium || has chromium-browser || has google-chrome; then return; fi
   step "Installing Chromium"
-  npx playwright install --only-shell chromium >&2 && return
+  npx playwright install chromium >&2 && return
   has apt-get || fail "Chromium could not be downloaded. Install it, or name it in \$CHROMIUM."
   local root=(env DEBIAN_FRONTEND=noninteractive)
   ((EUID == 0)) || root=(sudo "${root[@]}")
