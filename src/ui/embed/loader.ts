@@ -212,7 +212,5 @@ if (typeof customElements !== "undefined" && !customElements.get(TAG)) {
   const tag = document.currentScript as HTMLScriptElement | null;
   const script = new URL(tag?.src || new Error().stack?.match(/https?:\S+?(?=:\d+:\d+)/)?.[0] || location.href);
   defineViewer(script);
-  if (script.searchParams.has("code-blocks") || document.querySelector("script[data-unknot-code-blocks]")) {
-    upgradeCodeBlocks();
-  }
+  if (script.searchParams.has("code-blocks")) upgradeCodeBlocks();
 }

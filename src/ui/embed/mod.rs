@@ -19,11 +19,10 @@ use crate::report::{Finding, Safety};
 use crate::source::{File, Refusal, Workspace};
 use crate::worker::Project;
 
-/// Pixels: the least and the most to ask for, a line of the editor, a finding, and the bars around the panes.
-const HEIGHTS: (usize, usize) = (380, 720);
+/// Pixels: the least and the most to ask for, a line of the editor, and the bars around a pane.
+const HEIGHTS: (usize, usize) = (420, 720);
 const LINE: usize = 20;
-const FINDING: usize = 110;
-const BARS: usize = 110;
+const BARS: usize = 130;
 
 #[derive(Clone, Copy)]
 struct Bridge {
@@ -123,7 +122,7 @@ impl Bridge {
             Verdict::Refused(reason) => (Array::new(), reason.into()),
         };
         if std::mem::take(&mut *self.wants_height.write_value()) {
-            self.send("height", &[("height", untrack(|| height(app, findings.length() as usize)).into())]);
+            self.send("height", &[("height", untrack(|| height(app)).into())]);
         }
         self.send("findings", &[("findings", findings.into()), ("refusal", refusal)]);
     }
@@ -164,10 +163,11 @@ fn finding(app: App, finding: &Finding) -> JsValue {
     ])
 }
 
-/// Room for the open file, or for the graph above its findings, whichever needs more.
-fn height(app: App, findings: usize) -> usize {
+/// Room for the open file or for the graph, whichever needs more.
+fn height(app: App) -> usize {
     let lines = app.project.read().documents[app.open.get()].text().lines().count();
-    let code = if app.panes.get() == Panes::Graph { 0 } else { lines * LINE };
-    let picture = app.diagram.read().height.max(0) as usize + findings.max(1) * FINDING;
-    (code.max(picture) + BARS).clamp(HEIGHTS.0, HEIGHTS.1)
+    let code = if app.panes.get() == Panes::Graph { 0 } else { lines * LINE + BARS };
+    // The findings take nearly half of the graph's side.
+    let picture = (app.diagram.read().height.max(0) as usize + BARS) * 2;
+    code.max(picture).clamp(HEIGHTS.0, HEIGHTS.1)
 }

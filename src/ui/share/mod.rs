@@ -32,7 +32,7 @@ const FORMS: [(Form, &str, &str); 3] = [
     (
         Form::Link,
         "Link",
-        "Your files are in the link itself, after the `#`, which no server is sent. Anyone who has it can read them.",
+        "Your files are in the link itself, after the `#`, which browsers send to no server. Anyone who has it can read them.",
     ),
     (Form::Frame, "Iframe", "For Backstage TechDocs, Confluence and other portals that strip scripts."),
     (
