@@ -36,10 +36,11 @@ pub fn connect(diagram: &mut Diagram, graph: &Graph, drawn: &[Option<u32>], find
     let Edges { diagram, ends, mut marks, .. } = edges;
     let mut dropped = vec![false; written.len()];
     if view.mode == Mode::ApplyOrder && diagram.nodes.len() > MOST_ORDERED {
-        dropped.fill(true);
-        diagram
-            .caveat
-            .get_or_insert_with(|| "Only the edges of findings are drawn. Focus on a node to see its own.".to_owned());
+        let is_focus = |node: u32| diagram.focus.as_ref() == Some(&diagram.nodes[node as usize].address);
+        dropped = written.iter().map(|&(from, to)| !is_focus(from) && !is_focus(to)).collect();
+        diagram.caveat.get_or_insert_with(|| {
+            "There are too many edges to draw, so only those of findings and of a node in focus are.".to_owned()
+        });
     } else if !view.implied_edges || written.len() > MOST_EDGES {
         dropped = implied(diagram.nodes.len(), &written);
         if view.implied_edges {

@@ -1,5 +1,7 @@
 //! Which nodes and module boxes are drawn, and which drawn node stands for each node of the graph?
 
+use rustc_hash::FxHashMap;
+
 use super::{Diagram, Family, Folding, Form, Frame, Node, Rect, View};
 use crate::report::{self, Graph};
 
@@ -18,6 +20,7 @@ pub fn fold(
 ) -> Vec<Option<u32>> {
     let open = open_modules(graph, kept, view);
     let mut folder = Folder { diagram, graph, open, shown: vec![None; graph.modules.len()] };
+    let mut families = FxHashMap::default();
     let mut drawn = vec![None; graph.nodes.len()];
     for index in order.iter().map(|&index| index as usize) {
         let node = &graph.nodes[index];
@@ -25,6 +28,8 @@ pub fn fold(
             folder.diagram.unseen.push(node.address.clone());
             continue;
         }
+        let family =
+            *families.entry((node.kind, &node.type_name)).or_insert_with(|| Family::of(node.kind, &node.type_name));
         drawn[index] = Some(match node.module.filter(|_| waves.is_none()).map(|module| folder.show(module)) {
             Some(Shown::Closed(closed)) => {
                 if let Form::Closed(inside) = &mut folder.diagram.nodes[closed as usize].form {
@@ -33,8 +38,8 @@ pub fn fold(
                 folder.diagram.unseen.push(node.address.clone());
                 closed
             }
-            Some(Shown::Open(frame)) => folder.add(single(node, Some(frame), None)),
-            None => folder.add(single(node, None, waves.map(|waves| waves[index]))),
+            Some(Shown::Open(frame)) => folder.add(single(node, family, Some(frame), None)),
+            None => folder.add(single(node, family, None, waves.map(|waves| waves[index]))),
         });
     }
     drawn
@@ -97,13 +102,13 @@ impl Folder<'_> {
     }
 }
 
-fn single(node: &report::Node, frame: Option<u32>, wave: Option<u32>) -> Node {
+fn single(node: &report::Node, family: Family, frame: Option<u32>, wave: Option<u32>) -> Node {
     Node {
         address: node.address.clone(),
         name: node.name.clone(),
         type_name: node.type_name.clone(),
         form: Form::Single(node.kind),
-        family: Family::of(node.kind, &node.type_name),
+        family,
         instances: node.instances,
         frame,
         wave,

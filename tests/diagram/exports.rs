@@ -102,8 +102,13 @@ fn a_long_name_loses_its_middle_on_a_character_boundary() {
 #[test]
 fn an_excerpt_is_small_however_large_the_diagram() {
     let diagram = estate(5000, false, 1).draw(&View::default());
-    let draw =
-        |window| excerpt(&diagram, &LIGHT, Viewing { window, zoom: 10, selected: None, finding: None, chain: &[] });
+    let draw = |window: Rect| {
+        excerpt(
+            &diagram,
+            &LIGHT,
+            Viewing { window, scale: 800.0 / f64::from(window.width), selected: None, finding: None, chain: &[] },
+        )
+    };
     let near = draw(Rect { x: 3000, y: 3000, width: 1600, height: 1200 });
     assert!((1..200).contains(&near.matches("data-address").count()) && near.contains("<text"));
     let far = draw(diagram.bounds());

@@ -32,6 +32,10 @@ pub fn split(count: usize, edges: &[(u32, u32)]) -> Option<Sets> {
             others.filter(|&other| std::mem::replace(&mut counted_for[other as usize], item) != item).count() >= SHARED;
     }
     let local = without(&is_hub);
+    // Where most edges touch a hub, what is left are scraps and not workloads.
+    if local.len() * 2 < edges.len() {
+        return None;
+    }
 
     let comes_apart = |sets: &Sets| {
         let cut = local.iter().filter(|&&(a, b)| sets.find(a) != sets.find(b)).count();

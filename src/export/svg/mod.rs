@@ -4,6 +4,7 @@
 //! every shape carries its own attributes.
 
 mod edges;
+mod landmarks;
 mod legend;
 mod markup;
 mod nodes;
@@ -17,8 +18,10 @@ use crate::diagram::{Diagram, Point, Rect};
 use markup::Markup;
 
 /// How many nodes a browser can take in one short task as cards, and as bare tiles.
-pub const MOST_CARDS: usize = 200;
+const MOST_CARDS: usize = 200;
 const MOST_TILES: usize = 1200;
+/// Below this scale a card is only a smudge.
+const FAINT: f64 = 0.25;
 
 const STROKES: &str = " stroke-linecap=\"round\" stroke-linejoin=\"round\"";
 
@@ -60,12 +63,17 @@ pub fn size(diagram: &Diagram) -> Point {
 #[derive(Clone, Copy)]
 pub struct Viewing<'a> {
     pub window: Rect,
-    /// In per cent.
-    pub zoom: i32,
+    /// How many pixels of the screen a pixel of the picture takes.
+    pub scale: f64,
     pub selected: Option<&'a str>,
     pub finding: Option<usize>,
     /// The nodes of a chain to bring out, in place of the finding.
     pub chain: &'a [usize],
+}
+
+/// Whether the whole of a diagram is cheap to show as cards at a scale, so that one excerpt serves for any window.
+pub fn is_light(diagram: &Diagram, scale: f64) -> bool {
+    diagram.nodes.len() <= MOST_CARDS && diagram.edges.len() <= 5 * MOST_CARDS && scale >= FAINT
 }
 
 /// The elements that lie in a window, in as much detail as their number allows.
@@ -74,7 +82,7 @@ pub fn excerpt(diagram: &Diagram, palette: &Palette, viewing: Viewing) -> String
         (0..diagram.nodes.len()).filter(|&node| diagram.nodes[node].rect.grown(16).overlaps(viewing.window)).collect();
     let level = match seen.len() {
         // Where names can be read, the size of the screen is limit enough.
-        count if count <= MOST_CARDS || viewing.zoom >= 55 => Level::Full,
+        count if viewing.scale >= if count <= MOST_CARDS { FAINT } else { 0.55 } => Level::Full,
         count if count <= MOST_TILES => Level::Tiles,
         _ => Level::Merged,
     };
@@ -82,7 +90,7 @@ pub fn excerpt(diagram: &Diagram, palette: &Palette, viewing: Viewing) -> String
     let mut painter = Painter {
         window: viewing.window,
         level,
-        magnify: (80 / viewing.zoom.max(1)).max(1),
+        magnify: (1.0 / viewing.scale).round().clamp(1.0, 1e6) as i32,
         chain: viewing.chain,
         interactive: true,
         node: viewing.selected.and_then(|address| diagram.node_for(address)),
@@ -133,7 +141,7 @@ struct Painter<'a> {
     palette: &'a Palette,
     window: Rect,
     level: Level,
-    /// How much larger than life the badges of a distant view are.
+    /// How much larger than life the badges and names of a distant view are.
     magnify: i32,
     /// Modules have buttons.
     interactive: bool,

@@ -88,7 +88,8 @@ impl Painter<'_> {
             self.out.path(data, look(family).colour, "none").attr("class", &class).raw("/>");
         }
         if self.level != Level::Full {
-            // From afar a finding is one badge, as large as ever, on its first node.
+            self.landmarks(seen);
+            // From afar a finding is one badge, large enough to see, on its first node.
             let mut shown = vec![false; self.diagram.involved.len()];
             for node in seen
                 .iter()
@@ -103,7 +104,11 @@ impl Painter<'_> {
                     .count()
                     > 0
                 {
-                    self.node_badge(node, Point { x: node.rect.right(), y: node.rect.y }, self.magnify);
+                    self.node_badge(
+                        node,
+                        Point { x: node.rect.right(), y: node.rect.y },
+                        (self.magnify * 2 / 3).max(1),
+                    );
                 }
             }
         }
@@ -133,19 +138,25 @@ impl Painter<'_> {
         let closed = matches!(node.form, Form::Closed(_));
         let right = card.width - if closed && self.interactive { 34 } else { 9 };
         let count_width = count.as_ref().map_or(0, |count| width(count, 11) + 8);
+        // The count takes its room from the line that can spare it.
+        let (count_y, name_room, subtitle_room) = if closed {
+            (37, right - 48, right - 44 - count_width)
+        } else {
+            (21, right - 48 - count_width, right - 44)
+        };
         // Bold letters are a little wider.
-        let name = fit(&node.short_name(), 14, right - 48 - count_width);
+        let name = fit(&node.short_name(), 14, name_room);
         self.out.label(48, 21, palette.text, " font-size=\"13\" font-weight=\"600\"", &name);
+        self.out.label(48, 37, palette.muted, " font-size=\"11\"", &subtitle(node, subtitle_room));
         if let Some(count) = count {
             self.out.label(
                 right,
-                22,
+                count_y,
                 palette.muted,
                 " font-size=\"11\" font-weight=\"600\" text-anchor=\"end\"",
                 &count,
             );
         }
-        self.out.label(48, 37, palette.muted, " font-size=\"11\"", &subtitle(node, right - 44));
         if closed {
             self.toggle(Point { x: card.width - 28, y: 15 }, "M5 9h8M9 5v8");
         }

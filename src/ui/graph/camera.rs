@@ -75,7 +75,9 @@ impl Camera {
     }
 
     fn scale_for(self, rect: Rect) -> f64 {
-        (self.width.max(50.0) / f64::from(rect.width.max(1)))
+        // Clear of the zoom buttons, where there is room to spare.
+        let width = if self.width > 600.0 { self.width - 64.0 } else { self.width };
+        (width.max(50.0) / f64::from(rect.width.max(1)))
             .min((self.height - FOOT).max(50.0) / f64::from(rect.height.max(1)))
     }
 }

@@ -30,6 +30,12 @@ pub fn listen(pane: Pane) {
         on("pointermove", |pane, event| pane.drag(event.unchecked_ref()));
         on("pointerup", |pane, event| pane.release(event.unchecked_ref()));
         on("pointercancel", |pane, event| pane.release(event.unchecked_ref()));
+        // A tile has no title of its own, which would double the elements of a distant view.
+        on("pointerover", |pane, event| {
+            let address =
+                browser::closest(event, "rect[data-address]").and_then(|tile| tile.get_attribute("data-address"));
+            _ = pane.stage.get().map(|stage| stage.set_title(&address.unwrap_or_default()));
+        });
         on("click", |pane, event| pane.click(event.unchecked_ref()));
         on("wheel", |pane, event| pane.wheel(event.unchecked_ref()));
         on("keydown", |pane, event| pane.key(event.unchecked_ref()));

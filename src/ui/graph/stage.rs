@@ -8,7 +8,7 @@ use web_sys::ResizeObserver;
 use super::camera::Camera;
 use super::{Answer, PALETTE, Pane, input};
 use crate::diagram::Rect;
-use crate::export::svg::{MOST_CARDS, Viewing, excerpt};
+use crate::export::svg::{Viewing, excerpt, is_light};
 
 /// How far past the stage the picture is drawn, so that a short pan draws nothing.
 const OVERSCAN: f64 = 140.0;
@@ -20,20 +20,19 @@ pub fn stage(pane: Pane) -> AnyView {
     let world = NodeRef::<svg::G>::new();
     watch_size(pane, pane.stage);
 
-    let drawn = Memo::new(move |before: Option<&(Rect, i32)>| {
+    let drawn = Memo::new(move |before: Option<&(Rect, f64)>| {
         let (diagram, camera) = (pane.diagram.read(), pane.camera.get());
-        if diagram.nodes.len() <= MOST_CARDS {
-            return (diagram.bounds(), 100);
+        if is_light(&diagram, camera.scale) {
+            return (diagram.bounds(), 1.0);
         }
-        let zoom = (camera.scale * 100.0) as i32;
-        let serves = |&(window, was): &(Rect, i32)| {
-            window.contains(camera.sees(0.0)) && zoom * 4 <= was * 5 + 4 && was * 4 <= zoom * 5 + 4
+        let serves = |&(window, scale): &(Rect, f64)| {
+            window.contains(camera.sees(0.0)) && (0.85..1.18).contains(&(camera.scale / scale))
         };
-        before.copied().filter(serves).unwrap_or((camera.sees(OVERSCAN), zoom))
+        before.copied().filter(serves).unwrap_or((camera.sees(OVERSCAN), camera.scale))
     });
     Effect::new(move |before: Option<String>| {
-        let (diagram, selected, (window, zoom)) = (pane.diagram.get(), pane.selected.get(), drawn.get());
-        let steps = match pane.answer.get() {
+        let (diagram, selected, (window, scale)) = (pane.diagram.get(), pane.selected.get(), drawn.get());
+        let steps = match pane.answer.get().filter(|_| pane.question.read().is_some()) {
             Some(Answer::Chain(steps)) => steps.unwrap_or_default(),
             Some(Answer::Refused(declined)) => declined.cycle,
             None => Vec::new(),
@@ -42,7 +41,7 @@ pub fn stage(pane: Pane) -> AnyView {
         let chain: Vec<usize> = ends.filter_map(|address| diagram.node_for(address)).collect();
         let viewing = Viewing {
             window,
-            zoom,
+            scale,
             selected: selected.as_deref(),
             finding: pane.selected_finding.get(),
             chain: &chain,
