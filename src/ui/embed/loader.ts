@@ -75,9 +75,9 @@ function defineViewer(script: URL): void {
       if (!this.isConnected) return;
       this.#content.observe(this, { childList: true, characterData: true, subtree: true });
       const page = new URL(this.getAttribute("page") ?? new URL(".", script), document.baseURI);
-      page.search = `embed=element&theme=${this.#theme()}`;
+      page.search = `embed&theme=${this.#theme()}`;
       page.hash = this.#link();
-      this.#frame.title = this.title || "Terraform dependency graph and findings";
+      this.#frame.title = this.title || "Terraform graph";
       this.#frame.allow = "clipboard-write";
       if (!page.protocol.startsWith("http")) return this.#fail("Unknot's page must be served over HTTP.");
       this.#frame.src = page.href;
@@ -110,8 +110,13 @@ function defineViewer(script: URL): void {
     }
 
     #configure(): void {
-      const [readonly, view] = [this.hasAttribute("readonly"), this.getAttribute("view")];
-      if (this.#origin) this.#send({ unknot: "configure", readonly, view, theme: this.#theme() });
+      if (!this.#origin) return;
+      this.#send({
+        unknot: "configure",
+        readonly: this.hasAttribute("readonly"),
+        view: this.getAttribute("view"),
+        theme: this.#theme(),
+      });
     }
 
     async #load(): Promise<void> {
@@ -170,35 +175,44 @@ function unindented(text: string): string {
 /** Gives each Terraform code block, now or after any navigation, a button that shows its graph. */
 function upgradeCodeBlocks(): void {
   const LANGUAGE = ".language-hcl,.language-terraform,.language-tf";
-  const seen = new WeakSet<Element>();
+  const toggles = new Map<Element, Element>();
   const upgrade = (): void => {
+    // A framework may replace a block and leave its button standing.
+    for (const [code, holder] of toggles) if (!code.isConnected && toggles.delete(code)) holder.remove();
     for (const code of document.querySelectorAll<HTMLElement>("pre>code")) {
       const marked = code.closest(LANGUAGE);
-      if (!marked || seen.has(code) || code.closest(TAG)) continue;
-      seen.add(code);
-      const block = marked.parentElement?.closest(LANGUAGE) ?? (marked === code ? code.parentElement : marked);
-      // Highlighters replace a block's <code>, and leave its button standing.
-      if (block?.nextElementSibling?.matches(".unknot-toggle")) block.nextElementSibling.remove();
-      block?.after(toggle(code));
+      if (!marked || toggles.has(code) || code.closest(TAG)) continue;
+      const holder = toggle(code);
+      toggles.set(code, holder);
+      (marked.parentElement?.closest(LANGUAGE) ?? (marked === code ? code.parentElement : marked))?.after(holder);
     }
   };
-  new MutationObserver(upgrade).observe(document, { childList: true, subtree: true });
-  upgrade();
+  // React objects to elements that it did not make until it has taken over the page, soon after loading.
+  const start = (): void =>
+    void setTimeout(() => {
+      new MutationObserver(upgrade).observe(document, { childList: true, subtree: true });
+      upgrade();
+    }, 300);
+  if (document.readyState === "complete") start();
+  else addEventListener("load", start);
 }
 
 function toggle(code: HTMLElement): HTMLElement {
-  const holder = Object.assign(document.createElement("div"), { className: "unknot-toggle" });
-  const button = holder.appendChild(Object.assign(document.createElement("button"), { type: "button" }));
+  const holder = document.createElement("div");
+  const button = holder.appendChild(document.createElement("button"));
   const viewer = document.createElement(TAG);
   const label = (): void => {
     button.textContent = viewer.isConnected ? "Hide graph" : "Show graph";
     button.ariaExpanded = `${viewer.isConnected}`;
   };
+  button.type = "button";
   button.style.cssText =
-    "font:inherit;font-size:.85em;color:inherit;background:none;border:1px solid #8888;border-radius:6px;padding:.2em .8em;cursor:pointer";
+    "font:inherit;color:inherit;background:none;border:1px solid #8888;border-radius:6px;padding:.2em .8em;cursor:pointer";
   button.onclick = (): void => {
-    // Some highlighters end lines with <br>, which only `innerText` reads.
-    viewer.files ??= [{ path: "main.tf", text: code.innerText }];
+    // Some highlighters end lines with <br>.
+    const copy = code.cloneNode(true) as Element;
+    for (const end of copy.querySelectorAll("br")) end.replaceWith("\n");
+    viewer.textContent = copy.textContent;
     if (viewer.isConnected) viewer.remove();
     else holder.append(viewer);
     label();
