@@ -41,6 +41,9 @@ locals {
   wrapped   = sensitive("HIDE10")
   secrets   = [{ name = "shown", value = "HIDE11" }]
   pin       = 12349999
+  token     = format("%s:%s", a.b.c, a.b.d)
+  query     = "?token=HIDE35&shown=1" /* pwd=HIDE36*/
+  dollar    = "--password '$HIDE37'"
 }
 resource "azurerm_key_vault" "main" {
   name = "kv-${var.prefix}"

@@ -90,9 +90,13 @@ fn find<'a>(texts: &[&'a str]) -> Vec<Vec<Secret<'a>>> {
             let value = &text[secret.span.clone()];
             secret.span.start += value.len() - value.trim_start().len();
             secret.span.end = secret.span.start + value.trim().len();
+            let is_worded = ["%s", "%d", "%v"]
+                .iter()
+                .fold(value.to_owned(), |rest, verb| rest.replace(verb, ""))
+                .contains(char::is_alphanumeric);
             // `storage_account_key = "logs"` picks an entry of a map.
             let is_lookup = secret.name.ends_with("_key") && names.contains(value);
-            value.contains(char::is_alphanumeric) && !value.trim().starts_with(PLACEHOLDER) && !is_lookup
+            is_worded && !value.trim().starts_with(PLACEHOLDER) && !is_lookup
         });
     }
 
@@ -153,7 +157,7 @@ impl Outline<'_> {
 
     /// The parts of a secret that can be replaced without touching code.
     fn outside_code<'a>(&self, secret: Secret<'a>) -> Vec<Secret<'a>> {
-        if contains(&self.blocks, secret.span.start) {
+        if [&self.blocks, &self.strings, &self.comments].iter().any(|spans| contains(spans, secret.span.start)) {
             parts_within(&self.strings, &secret).chain(parts_within(&self.comments, &secret)).collect()
         } else {
             vec![secret]

@@ -11,10 +11,12 @@ pub enum Hint {
     Secret,
 }
 
+/// Only so much of a name's end is read.
+const NAME_BYTES: usize = 100;
 /// Last words that make a name harmless.
 const DESCRIPTIONS: &str = "name names id ids type types description permissions tags version date location scope \
     role roles opts size length enabled disabled required policy path file uri url endpoint days interval count \
-    special source each on authentication";
+    special source store each on authentication";
 /// Last words that say which copy or spelling of a thing is meant, and not what it is.
 const QUALIFIERS: &str = "value values wo b64 base64 plain plaintext text string raw json pem data content contents \
     map list old new current previous primary secondary default dev test qa stage staging prod production";
@@ -30,7 +32,7 @@ const SECRET_KEYS: &str = "access account admin api app application auth authent
     secondary secret shared signing storage subscription workspace";
 
 pub fn hint(name: &str) -> Hint {
-    let words = words(name);
+    let words = words(&name[name.ceil_char_boundary(name.len().saturating_sub(NAME_BYTES))..]);
     let is_pair = |first: &str, second: &[&str]| {
         words.windows(2).any(|pair| first.starts_with(&pair[0]) && pair[0].len() > 3 && second.contains(&&*pair[1]))
     };
@@ -50,6 +52,7 @@ pub fn hint(name: &str) -> Hint {
         "key" | "keys" if kind == "public" => Hint::Harmless,
         "key" | "keys" if among(SECRET_KEYS, kind) => Hint::Secret,
         "key" => Hint::Key,
+        "tokens" if kind == "http" => Hint::Harmless,
         word if among(LAST_WORDS, word) || ENDINGS.iter().any(|ending| word.ends_with(ending)) => Hint::Secret,
         _ => Hint::None,
     }

@@ -28,15 +28,14 @@ const PREFIXES: [&str; 16] = [
     "npm_",
     "eyJ",
 ];
-/// No name is longer, and no value that a name introduces is followed further.
-const NAME_BYTES: usize = 100;
-const VALUE_BYTES: usize = 8_192;
+/// How far a PEM key is followed where its last line is missing.
+const KEY_BYTES: usize = 8_192;
 
 /// Values that follow a secret's name, each with the offset of that name. `variables` are secret whatever their names.
 pub fn named<'a>(text: &'a str, variables: &BTreeSet<&str>) -> Vec<(usize, Secret<'a>)> {
     let mut found = Vec::new();
     let mut resume = 0;
-    for word in runs(text, is_word).filter(|word| word.len() <= NAME_BYTES) {
+    for word in runs(text, is_word) {
         let name = text[word.clone()].trim_start_matches("var.");
         let Some((sign, start)) = sign_after(text, &word).filter(|_| word.start >= resume) else { continue };
         let hint =
@@ -90,39 +89,48 @@ fn sign_after(text: &str, word: &Range<usize>) -> Option<(Sign, usize)> {
 }
 
 fn value(text: &str, sign: Sign, start: usize) -> Option<Range<usize>> {
-    let rest = &text[start..text.floor_char_boundary(start + VALUE_BYTES)];
+    let rest = &text[start..];
     for (opening, closing) in [("\\\"", "\\\""), ("\"", "\""), ("'", "'"), ("`", "`"), ("“", "”")] {
         if let Some(content) = rest.strip_prefix(opening) {
-            // The quote that ends `"Password="` opens nothing.
-            let ends_here = |at: usize| content[at..].starts_with(closing) && !content[..at].ends_with('\\');
-            let (length, end) = content.char_indices().find(|&(at, end)| end == '\n' || ends_here(at))?;
+            let is_quote = |at: usize, quote| content[at..].starts_with(quote) && !content[..at].ends_with('\\');
+            let mut characters = content.char_indices();
+            let (length, _) =
+                characters.find(|&(at, end)| end == '\n' || is_quote(at, closing) || is_quote(at, opening))?;
             let start = start + opening.len();
-            return (end != '\n' && !content.starts_with(['$', ',', ' ', ')'])).then_some(start..start + length);
+            // The quote that ends `"Password="` opens nothing.
+            let is_value =
+                is_quote(length, closing) && !content.starts_with([',', ' ', ')']) && !content.starts_with("${");
+            return is_value.then_some(start..start + length);
         }
     }
-    let word = rest.split(|end: char| end.is_whitespace() || end.is_control() || "\"'`;\\<".contains(end)).next()?;
-    // In a URL's query an ampersand ends a value. Elsewhere it is as good as any character in a password.
-    let word = word.split_once('&').filter(|(_, more)| more.contains('=')).map_or(word, |(first, _)| first);
+    if is_expression(rest) || (sign == Sign::Colon && rest.starts_with("Status")) {
+        return None;
+    }
+    let is_end = |&(at, end): &(usize, char)| match end {
+        // In a URL's query an ampersand ends a value. Elsewhere it is as good as any character in a password.
+        '&' => rest[at + 1..].trim_start_matches(char::is_alphanumeric).starts_with('='),
+        _ => end.is_whitespace() || end.is_control() || "\"'`;\\<".contains(end),
+    };
+    let word = &rest[..rest.char_indices().find(is_end).map_or(rest.len(), |(at, _)| at)];
     let word = word.trim_end_matches(['.', ',', ')', ']', '}', ':']);
     let after = rest[word.len()..].trim_start_matches(['.', ' ', '\r']);
-    let is_plain = word.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let is_plain = word.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'-');
     let is_prose = match sign {
         Sign::Equals => false,
-        Sign::Colon => is_plain && !(after.is_empty() || after.starts_with('\n')) || word.starts_with("Status"),
-        Sign::Is => word.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'-'),
+        Sign::Colon => is_plain && !(after.is_empty() || after.starts_with('\n')),
+        Sign::Is => is_plain,
     };
-    (word.len() > 3 && !is_prose && !is_expression(word)).then_some(start..start + word.len())
+    let is_value = word.len() > 3 && !is_prose && !among("null true false string number bool", word);
+    is_value.then_some(start..start + word.len())
 }
 
-/// Whether a bare word is code, or a stand-in, rather than a value.
-fn is_expression(word: &str) -> bool {
-    let name = word.bytes().take_while(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || *byte == b'_');
-    let (name, rest) = word.split_at(name.count());
+/// Whether some text starts with code, or with a stand-in, rather than with a value.
+fn is_expression(text: &str) -> bool {
+    let name = text.bytes().take_while(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || *byte == b'_');
+    let (name, rest) = text.split_at(name.count());
     let is_scope = name.contains('_') || among("var local each module data self count keyvault autorest azure", name);
-    word.starts_with(['$', '(', '[', '{', '*', '|'])
-        || among("null true false string number bool", word)
-        || (rest.starts_with('.') && is_scope)
-        || (rest.starts_with('(') && !name.is_empty())
+    let attribute = rest.strip_prefix('.').filter(|attribute| attribute.starts_with(char::is_alphabetic));
+    text.starts_with(['$', '(', '[', '{', '*', '|']) || (is_scope && attribute.is_some()) || rest.starts_with('(')
 }
 
 /// Values that are secret by their shape alone.
@@ -171,7 +179,7 @@ fn private_keys(text: &str, found: &mut Vec<Secret<'static>>) {
             continue;
         }
         let start = at + marker.len();
-        let body = text[start..text.floor_char_boundary(start + VALUE_BYTES)].split("-----").next().unwrap_or_default();
+        let body = text[start..text.floor_char_boundary(start + KEY_BYTES)].split("-----").next().unwrap_or_default();
         let mut previous_end = None;
         for line in runs(body, |byte| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'=')) {
             let gap = previous_end.map(|end| &body[end..line.start]);
