@@ -142,7 +142,7 @@ impl State {
         if can_join {
             project.unwrap_folder();
         }
-        self.view.set(view);
+        assign(self.view, view);
         let file = project.likeliest();
         self.change(format!("opening {label}"), Change::Open(origin), project, file);
     }

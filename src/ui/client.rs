@@ -88,8 +88,7 @@ impl State {
     fn send(self: App) {
         let client = &mut *self.client.write_value();
         if let Some(failure) = &client.failure {
-            self.stop_working();
-            return self.verdict.set(Verdict::Refused(failure.clone()));
+            return self.give_up(failure);
         }
         let Some((worker, _)) = &client.worker else { return };
         let previewing = self.offer.read_untracked().is_some();
@@ -126,6 +125,12 @@ impl State {
         browser::mark_after_paint("unknot:drawn");
     }
 
+    fn give_up(&self, reason: &str) {
+        self.stop_working();
+        self.verdict.set(Verdict::Refused(reason.into()));
+        self.stale.set(false);
+    }
+
     fn restart(self: App, what_happened: &str) {
         let has_given_up = {
             let client = &mut *self.client.write_value();
@@ -140,7 +145,7 @@ impl State {
         if has_given_up {
             let reason =
                 "The engine stopped twice on this text, which is a fault in Unknot. It tries again when you edit.";
-            self.verdict.set(Verdict::Refused(reason.into()));
+            self.give_up(reason);
         }
         self.start_worker();
     }
