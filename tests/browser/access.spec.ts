@@ -10,7 +10,9 @@ for (const colorScheme of ["light", "dark"] as const) {
     const check = async () => {
       const { violations } = await new AxeBuilder({ page }).analyze();
       const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-      expect(serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`))).toEqual([]);
+      expect(
+        serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)),
+      ).toEqual([]);
     };
     await page.emulateMedia({ colorScheme });
     await unknot.open();

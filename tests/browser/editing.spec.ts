@@ -15,14 +15,19 @@ test("the graph follows typing, and each result is marked as drawn", async ({ un
 });
 
 test("HCL is coloured, and a stray quote spoils only its line", async ({ unknot, page }) => {
-  await unknot.paste('It is "odd\nresource "a_b" "c" {\n  x = "${var.y}z" # why\n  h = <<-E\n  t = 1\n  E\n  n = 2\n}\n');
+  await unknot.paste(
+    'It is "odd\nresource "a_b" "c" {\n  x = "${var.y}z" # why\n  h = <<-E\n  t = 1\n  E\n  n = 2\n}\n',
+  );
   await expect(page.locator(".hcl-label")).toHaveText(['"a_b"', '"c"']);
   await expect(page.locator(".hcl-argument")).toHaveText(["x", "h", "n"]);
   await expect(page.locator(".hcl-comment")).toHaveText("# why");
   await expect(page.locator(".hcl-literal")).toHaveText("2");
 });
 
-test("a finding is underlined in the right place after wide characters, with its quick fix", async ({ unknot, page }) => {
+test("a finding is underlined in the right place after wide characters, with its quick fix", async ({
+  unknot,
+  page,
+}) => {
   await unknot.choose({ "main.tf": `\ufeff# 😀 é 日本\n${RACE}`.replaceAll("\n", "\r\n") });
   const underlined = page.locator(".cm-lintRange:not(.cm-lintRange-info)");
   await expect(underlined).toHaveText('"kv-shop"');
@@ -79,6 +84,8 @@ test.describe("in a project", () => {
     await page.keyboard.type("core\n");
     await unknot.apply();
     expect(await unknot.text()).toContain("group  = azurerm_resource_group.core.name");
-    expect(await unknot.text()).toMatch(/moved \{\s+from = azurerm_resource_group\.app\s+to += azurerm_resource_group\.core/);
+    expect(await unknot.text()).toMatch(
+      /moved \{\s+from = azurerm_resource_group\.app\s+to += azurerm_resource_group\.core/,
+    );
   });
 });

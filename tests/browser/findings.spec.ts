@@ -33,7 +33,7 @@ test("a finding, a node and a line each select the other two", async ({ unknot, 
   const selected = page.locator("[data-rule][aria-current]");
 
   await unknot.findings("missing-reference").nth(1).locator(".heading").click();
-  await expect(unknot.node(`${POLICY}.writer`)).toHaveAttribute(...SELECTED);
+  await expect(unknot.node(`${POLICY}.writer`)).toContainClass("selected");
   await expect(page.locator(".cm-evidence", { hasText: '"kv-shop"' })).toHaveCount(2);
   await expect(page.locator(".cm-lineNumbers .cm-activeLineGutter")).toHaveText("17");
 
@@ -43,7 +43,7 @@ test("a finding, a node and a line each select the other two", async ({ unknot, 
 
   await unknot.point('"writer" {');
   await expect(selected.locator(".message")).toContainText("writer");
-  await expect(unknot.node(`${POLICY}.writer`)).toHaveAttribute(...SELECTED);
+  await expect(unknot.node(`${POLICY}.writer`)).toContainClass("selected");
 });
 
 test("the selection stays with its finding as others come before it", async ({ unknot, page }) => {

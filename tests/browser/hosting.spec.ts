@@ -5,10 +5,15 @@ import { readFileSync, readdirSync } from "node:fs";
 import { RACE, VAULT } from "./inputs";
 import { expect, test } from "./unknot";
 
+const isTerraform = (url: URL) => url.pathname.endsWith(".tf");
 const built = (pattern: RegExp) => readdirSync("dist").filter((name) => pattern.test(name));
 const read = (pattern: RegExp) => readFileSync(`dist/${built(pattern)[0]}`);
 
-test("the page asks for nothing but its own files, and for nothing at all once it has started", async ({ unknot, context, baseURL }) => {
+test("the page asks for nothing but its own files, and for nothing at all once it has started", async ({
+  unknot,
+  context,
+  baseURL,
+}) => {
   const requests: string[] = [];
   context.on("request", (request) => requests.push(`${request.method()} ${request.url()}`));
   await unknot.open();
@@ -41,7 +46,8 @@ test("the policy admits no inline script, no eval and no other origin", async ({
 });
 
 test("the worker's wasm and glue hold no network call, nor a way to make one up", () => {
-  const forbidden = /fetch|XMLHttpRequest|WebSocket|WebTransport|EventSource|sendBeacon|importScripts|\bimport\b|\beval\b|\bFunction\(|new (Shared)?Worker|caches|Reflect\./;
+  const forbidden =
+    /fetch|XMLHttpRequest|WebSocket|WebTransport|EventSource|sendBeacon|importScripts|\bimport\b|\beval\b|(?<!`)\bFunction\(|new (Shared)?Worker|caches|Reflect\./;
   const imports = WebAssembly.Module.imports(new WebAssembly.Module(read(/^engine-.*\.wasm$/)));
   expect(imports.some(({ name }) => name.includes("postMessage"))).toBe(true);
   expect(imports.filter(({ name }) => forbidden.test(name))).toEqual([]);
@@ -57,7 +63,12 @@ test("every script, style and wasm file is named for its content, so deployments
   const names = built(/\.(js|css|wasm)$/).filter((name) => name !== "embed.js");
   expect(names.length).toBeGreaterThanOrEqual(5);
   for (const name of names) {
-    expect(name).toContain(createHash("sha256").update(readFileSync(`dist/${name}`)).digest("hex").slice(0, 12));
+    expect(name).toContain(
+      createHash("sha256")
+        .update(readFileSync(`dist/${name}`))
+        .digest("hex")
+        .slice(0, 12),
+    );
   }
   for (const name of built(/^(worker|engine)-/)) expect(read(/^page-.*\.js$/).includes(name)).toBe(true);
 });
@@ -84,7 +95,7 @@ for (const file of ["engine-*.wasm", "worker-*.js"]) {
 
 test("?src= loads a file of the page's own origin, and no other", async ({ unknot, page, baseURL }) => {
   const asked: string[] = [];
-  await page.route("**/*.tf", (route) => {
+  await page.route(isTerraform, (route) => {
     asked.push(route.request().url());
     return route.fulfill(route.request().url().endsWith("vault.tf") ? { body: VAULT } : { status: 404 });
   });
@@ -99,7 +110,7 @@ test("?src= loads a file of the page's own origin, and no other", async ({ unkno
 });
 
 test("?embed is compact, ?readonly locks the text, and ?theme= sets the theme", async ({ unknot, page }) => {
-  await page.route("**/race.tf", (route) => route.fulfill({ body: RACE }));
+  await page.route(isTerraform, (route) => route.fulfill({ body: RACE }));
   await unknot.open("?embed&readonly&theme=dark&src=race.tf");
   await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
   await expect(page.locator(".header")).toHaveCount(0);

@@ -24,7 +24,10 @@ test("a stored draft of version 1 opens whole", async ({ unknot, page, baseURL }
   const draft = String.raw`{"version":1,"kind":"project","origin":"saved","open":1,
     "files":[["env/main.tf","variable \"a\" {}\nvariable \"b\" {}\nresource \"azurerm_subnet\" \"s\" {}"],["env/x.tfvars","a = 1\r\n"]],
     "root":"env","varFiles":["env/x.tfvars"],"variables":[["b","2"]],"providerVersion":"3.70.0"}`;
-  await page.addInitScript(([key, draft]) => sessionStorage.setItem(key, draft), [`unknot.draft:${new URL(baseURL).pathname}`, draft]);
+  await page.addInitScript(
+    ([key, draft]) => sessionStorage.setItem(key, draft),
+    [`unknot.draft:${new URL(baseURL).pathname}`, draft],
+  );
   await unknot.open();
   expect(await unknot.text()).toBe("a = 1\n");
   await unknot.button(/^Assumptions.*azurerm 3\.70\.0/).click();

@@ -6,6 +6,7 @@ import { dirname } from "node:path";
 import { LOOP, RACE, VAULT, policy } from "./inputs";
 import { expect, test } from "./unknot";
 
+const LOOP_EDGE = "[data-link=loop]";
 const TWO_FILES = { "a.tf": policy("reader"), "b.tf": policy("writer"), "main.tf": VAULT };
 
 test.beforeEach(({ unknot }) => unknot.open());
@@ -31,7 +32,9 @@ test("a vault and its endpoint on 3.62 show the loop, and the rewrite ends it", 
   expect(await unknot.text()).not.toContain("3.62.0");
 });
 
-test("a policy that spells out its vault's name is made to refer to it, and one click undoes that", async ({ unknot }) => {
+test("a policy that spells out its vault's name is made to refer to it, and one click undoes that", async ({
+  unknot,
+}) => {
   await unknot.paste(RACE);
   await unknot.previewFix("missing-reference");
   await expect(unknot.preview.locator(".added mark")).toHaveText("azurerm_key_vault.shop.name");

@@ -8,7 +8,8 @@ use crate::workspace;
 /// A zip whose one entry inflates to `content`, and declares that it inflates to `declared`.
 fn deflated(content: &[u8], declared: &[u8]) -> Vec<u8> {
     let mut archive = ZipArchiveWriter::new(Vec::new());
-    let (mut entry, config) = archive.new_file("main.tf").compression_method(CompressionMethod::DEFLATE).start().unwrap();
+    let (mut entry, config) =
+        archive.new_file("main.tf").compression_method(CompressionMethod::DEFLATE).start().unwrap();
     entry.write_all(&miniz_oxide::deflate::compress_to_vec(content, 1)).unwrap();
     let mut counter = config.wrap(std::io::sink());
     counter.write_all(declared).unwrap();

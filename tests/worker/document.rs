@@ -43,7 +43,8 @@ fn any_run_of_edits_leaves_both_copies_alike() {
         let text: String = (0..length).map(|_| PIECES[below(7)]).collect();
         let (mut document, mut editor) = (document(&text), as_editor(&text));
         for _ in 0..40 {
-            let whole = |at: usize| at + usize::from(editor.get(at).is_some_and(|unit| (0xdc00..0xe000).contains(unit)));
+            let whole =
+                |at: usize| at + usize::from(editor.get(at).is_some_and(|unit| (0xdc00..0xe000).contains(unit)));
             let from = whole(below(editor.len() + 1));
             let to = whole((from + below(4)).min(editor.len()));
             let insert: String = (0..below(3)).map(|_| PIECES[below(5)]).collect();

@@ -54,7 +54,9 @@ fn removing_the_last_file_leaves_an_empty_one() {
 
 #[test]
 fn only_a_folder_that_holds_everything_is_unwrapped() {
-    for (before, after) in [(["r/a.tf", "r/m/b.tf"], ["a.tf", "m/b.tf"]), (["r/a.tf", "rr/b.tf"], ["r/a.tf", "rr/b.tf"])] {
+    for (before, after) in
+        [(["r/a.tf", "r/m/b.tf"], ["a.tf", "m/b.tf"]), (["r/a.tf", "rr/b.tf"], ["r/a.tf", "rr/b.tf"])]
+    {
         let mut project = project(&before.map(|path| (path, "")));
         project.unwrap_folder();
         assert_eq!(project.workspace(), workspace(&after.map(|path| (path, ""))));
