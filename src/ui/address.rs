@@ -99,7 +99,7 @@ impl State {
 
     /// Takes the link or `src` out of the address once the text is no longer theirs, so that a reload keeps the work.
     pub fn forget_source(&self) {
-        let Some(address) = address().filter(|_| !self.options.guest) else { return };
+        let Some(address) = (!self.options.guest).then(address).flatten() else { return };
         if address.search_params().has("src") || !address.hash().is_empty() {
             address.search_params().delete("src");
             address.set_hash("");

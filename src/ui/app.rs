@@ -129,6 +129,11 @@ impl State {
         }
     }
 
+    /// Whether the report's places and indexes still fit the text.
+    pub fn is_current(&self) -> bool {
+        !self.stale.get_untracked()
+    }
+
     /// One finding of the latest report, tracked.
     pub fn finding_at(&self, index: usize) -> Option<Finding> {
         self.report()?.findings.get(index).cloned()

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use web_sys::Event;
 
 use super::app::App;
-use super::widgets::{button, prose};
+use super::widgets::{button, numbered, prose};
 use crate::report::Variable;
 
 /// Rows of one kind that are drawn.
@@ -56,7 +56,7 @@ fn ProviderVersion(app: App) -> impl IntoView {
             view! {
                 <h3>"azurerm version"</h3>
                 <div class="version">
-                    <input type="text" aria-label="azurerm version" spellcheck="false" prop:value=version on:change=typed />
+                    <input type="text" aria-label="azurerm version" prop:value=version on:change=typed />
                     <input
                         type="range"
                         aria-label="Move the azurerm version"
@@ -82,12 +82,17 @@ fn RootModule(app: App) -> impl IntoView {
     let choose = move |event: Event| app.configure(|settings| settings.root = Some(event_target_value(&event)));
     move || {
         let (roots, chosen) = (roots.get(), untrack(root));
-        let option = |root: &String| view! { <option value=root.clone() selected=chosen.as_ref() == Some(root)>{format!("./{root}")}</option> };
+        let option = |root: &String| {
+            let is_chosen = chosen.as_ref() == Some(root);
+            view! { <option value=root.clone() selected=is_chosen>{format!("./{root}")}</option> }
+        };
         let options = roots.iter().map(option).collect_view();
         (roots.len() > 1).then(|| {
             view! {
                 <h3>"Root module"</h3>
-                <select aria-label="Root module" prop:value=move || root().unwrap_or_default() on:change=choose>{options}</select>
+                <select aria-label="Root module" prop:value=move || root().unwrap_or_default() on:change=choose>
+                    {options}
+                </select>
             }
         })
     }
@@ -150,7 +155,6 @@ fn Variables(app: App) -> impl IntoView {
                 <code>{name}</code>
                 <input
                     type="text"
-                    spellcheck="false"
                     autocomplete="off"
                     placeholder=move || with(|variable| variable.value.as_deref().unwrap_or("unknown"))
                     prop:value=move || app.project.read().settings.variables.get(&name()).cloned().unwrap_or_default()
@@ -161,11 +165,12 @@ fn Variables(app: App) -> impl IntoView {
         }
     };
     let shown = RwSignal::new(ROWS);
+    let listed = move || count.get().min(shown.get());
     let more =
         move || (count.get() > shown.get()).then(|| button("button", "List more", move || *shown.write() += ROWS));
     view! {
         {move || (count.get() > 0).then(|| view! { <h3>"Variables"</h3> })}
-        <div class="variables"><For each=move || 0..count.get().min(shown.get()) key=|index| *index children=row /></div>
+        <div class="variables">{numbered(listed, move |index| row(index).into_any())}</div>
         {more}
     }
 }

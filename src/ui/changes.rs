@@ -78,7 +78,7 @@ impl State {
     /// Takes on `after`, with one of its files in the editor, in a way that can be undone.
     pub fn change(self: App, label: String, change: Change, after: Project, file: usize) {
         let (before, open, origin) = untrack(|| (self.project.get(), self.open.get(), self.origin.get()));
-        if !(before.is_blank() && matches!(change, Change::Open(_))) {
+        if !matches!(change, Change::Open(_)) || self.would_lose_text_to(&after) {
             let history = &mut *self.history.write_value();
             history.drain(..history.len().saturating_sub(CHECKPOINTS - 1));
             history.push(Checkpoint { label, change, before, after: after.clone(), open, origin });
@@ -130,12 +130,11 @@ impl State {
 
     /// Opens a project, asking first if that would replace text of the user's.
     pub fn offer_project(self: App, incoming: Incoming) {
-        let is_at_stake = untrack(|| {
-            let project = self.project.read();
-            let is_theirs = self.origin.get() != Origin::Example && !project.is_blank();
-            is_theirs && !project.has_same_files(&incoming.project)
-        });
-        if is_at_stake { self.modal.set(Some(Modal::Replace(Arc::new(incoming)))) } else { self.replace(incoming) }
+        if self.would_lose_text_to(&incoming.project) {
+            self.modal.set(Some(Modal::Replace(Arc::new(incoming))))
+        } else {
+            self.replace(incoming)
+        }
     }
 
     pub fn replace(self: App, Incoming { label, mut project, view, origin, can_join }: Incoming) {
@@ -157,7 +156,7 @@ impl State {
 
     /// Makes a file of each part of a paste.
     pub fn split(self: App) {
-        let Some(report) = untrack(|| self.report().filter(|_| !self.stale.get())) else { return };
+        let Some(report) = untrack(|| self.report().filter(|_| self.is_current())) else { return };
         let mut project = self.project.get_untracked();
         match project.split(&report.parts) {
             Ok(()) => {
@@ -186,6 +185,11 @@ impl State {
         self.changed();
         self.open_file(file);
         self.editor().keep(&ids);
+    }
+
+    fn would_lose_text_to(&self, other: &Project) -> bool {
+        let project = self.project.read_untracked();
+        self.origin.get_untracked() != Origin::Example && !project.is_blank() && !project.has_same_files(other)
     }
 
     /// Drops all that rested on the old text.

@@ -26,12 +26,13 @@ pub fn CodePane(app: App) -> impl IntoView {
     let tree_button = move || {
         icon_button(icons::SIDEBAR, "Show or hide the files", move || wants_tree.update(|wants| *wants = !*wants))
     };
+    let path = move || visible(&app.path(app.open.get())).into_owned();
     view! {
         <section class="pane code-pane" aria-label="Code">
             <div class="code" inert=move || app.offer.read().is_some()>
                 <div class="toolbar">
                     {move || has_many.get().then(tree_button)}
-                    <h2 class="path">{icon(icons::FILE)}<span>{move || visible(&app.path(app.open.get())).into_owned()}</span></h2>
+                    <h2 class="path">{icon(icons::FILE)}<span>{path}</span></h2>
                     {move || app.readonly.get().then(|| view! { <span class="chip">"Read-only"</span> })}
                     <span class="spacer"></span>
                     <Undo app />
@@ -60,9 +61,9 @@ fn Undo(app: App) -> impl IntoView {
     };
     move || {
         let title = format!("Undo {}", undoable.get()?.replace('`', ""));
-        Some(
-            view! { <button type="button" class="button undo" title=title on:click=undo>{icon(icons::UNDO)}"Undo"</button> },
-        )
+        Some(view! {
+            <button type="button" class="button undo" title=title on:click=undo>{icon(icons::UNDO)}"Undo"</button>
+        })
     }
 }
 

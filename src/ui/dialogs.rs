@@ -59,6 +59,7 @@ pub fn Dialogs(app: App) -> impl IntoView {
         }
         app.modal.set(None);
     };
+    let on_cancel = move |_: web_sys::Event| dismiss();
     let show = move |modal| {
         let (title, content) = untrack(|| content(app, modal, dismiss));
         view! {
@@ -67,7 +68,7 @@ pub fn Dialogs(app: App) -> impl IntoView {
         }
     };
     view! {
-        <dialog class="dialog" aria-labelledby="dialog-title" node_ref=dialog on:cancel=move |_: web_sys::Event| dismiss()>
+        <dialog class="dialog" aria-labelledby="dialog-title" node_ref=dialog on:cancel=on_cancel>
             {move || app.modal.get().map(show)}
         </dialog>
     }
@@ -154,7 +155,10 @@ fn naming(app: App, label: &'static str, value: String, verb: &'static str, acce
     };
     view! {
         <form on:submit=submit>
-            <label>{label}<input type="text" required autofocus spellcheck="false" autocomplete="off" node_ref=input prop:value=value /></label>
+            <label>
+                {label}
+                <input type="text" required autofocus autocomplete="off" node_ref=input prop:value=value />
+            </label>
             <p class="refusal" role="alert">{move || prose(&problem.get())}</p>
             <div class="actions">
                 {button("button", "Cancel", move || app.modal.set(None))}

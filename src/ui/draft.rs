@@ -31,6 +31,8 @@ const PAUSE: u32 = 700;
 /// No browser stores more than about five million characters, and finding that out takes long.
 const LARGEST: usize = 5_200_000;
 
+const NOT_STORED: &str = "This browser would not store the draft, so a reload would lose it. Export it to keep it.";
+
 const ORIGINS: [(Origin, &str); 3] =
     [(Origin::Example, "example"), (Origin::Saved, "saved"), (Origin::Unsaved, "unsaved")];
 
@@ -64,7 +66,7 @@ impl State {
             if due.take() {
                 let is_at_risk = untrack(|| self.write_draft().is_none() && self.origin.get() == Origin::Unsaved);
                 if !was_at_risk.replace(is_at_risk) && is_at_risk {
-                    self.problem("This browser would not store the draft, so a reload would lose it. Export your work to keep it.");
+                    self.problem(NOT_STORED);
                 }
             }
         };

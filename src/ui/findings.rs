@@ -11,7 +11,7 @@ use web_sys::{HtmlElement, KeyboardEvent};
 use super::app::{App, Verdict};
 use super::browser;
 use super::finding::Explanation;
-use super::widgets::{button, flag, icon, icons, prose, severity_icon};
+use super::widgets::{button, flag, icon, icons, numbered, prose, severity_icon};
 use crate::export::text::{self, counted};
 use crate::report::{Finding, Safety, Severity};
 use crate::worker::Wish;
@@ -42,6 +42,7 @@ pub fn FindingsPane(app: App) -> impl IntoView {
     let is_drawn = Memo::new(move |_| app.finding.get().filter(|&index| index < drawn.get()));
     Effect::new(move || _ = is_drawn.get().map(|_| request_animation_frame(scroll_to_selected)));
 
+    let row = move |index| view! { <Row app index open is_folded /> }.into_any();
     let more = move || {
         let left = count.get() - listed();
         (left > 0).then(|| button("button more", format!("List more ({left} left)"), move || *page.write() += PAGE))
@@ -51,13 +52,7 @@ pub fn FindingsPane(app: App) -> impl IntoView {
             <Summary app />
             <div class="findings" on:keydown=move_focus>
                 <Outcome app />
-                <ul>
-                    <For
-                        each=move || 0..listed().min(drawn.get())
-                        key=|index| *index
-                        children=move |index| view! { <Row app index open is_folded /> }
-                    />
-                </ul>
+                <ul>{numbered(move || listed().min(drawn.get()), row)}</ul>
                 {more}
             </div>
         </section>
@@ -159,7 +154,11 @@ fn Row(app: App, index: usize, open: Memo<Option<usize>>, is_folded: RwSignal<bo
         Some(view! {
             {severity_icon(severity)}
             <span class="message">{prose(&message)}</span>
-            <span class="meta"><b>{text::severity(severity)}</b><span>{rule}</span><span>{move || location.get()}</span></span>
+            <span class="meta">
+                <b>{text::severity(severity)}</b>
+                <span>{rule}</span>
+                <span>{move || location.get()}</span>
+            </span>
         })
     };
     let rest = move || {
@@ -178,7 +177,9 @@ fn Row(app: App, index: usize, open: Memo<Option<usize>>, is_folded: RwSignal<bo
             data-severity=move || heading.get().map(|heading| text::severity(heading.severity))
             aria-current=move || (app.finding.get() == Some(index)).then_some("true")
         >
-            <button type="button" class="heading" aria-expanded=move || flag(is_open.get()) on:click=toggle>{title}</button>
+            <button type="button" class="heading" aria-expanded=move || flag(is_open.get()) on:click=toggle>
+                {title}
+            </button>
             {rest}
         </li>
     }

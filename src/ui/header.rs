@@ -37,8 +37,9 @@ pub fn Header(app: App) -> impl IntoView {
 #[component]
 pub fn PaneSwitch(app: App) -> impl IntoView {
     let choice = move |class: &'static str, label: &'static str, panes: Panes| {
+        let is_chosen = move || flag(app.panes.get() == panes);
         view! {
-            <button type="button" class=class aria-pressed=move || flag(app.panes.get() == panes) on:click=move |_| app.panes.set(panes)>
+            <button type="button" class=class aria-pressed=is_chosen on:click=move |_| app.panes.set(panes)>
                 {label}
             </button>
         }

@@ -23,6 +23,7 @@ pub fn Page(app: App) -> impl IntoView {
     });
     let is_over = accept_drops(app);
     let (across, down) = (RwSignal::new(44), RwSignal::new(55));
+    let shares = move || format!("--across:{}%;--down:{}%", across.get(), down.get());
     let panes = move || match app.panes.get() {
         Panes::Both => "both",
         Panes::Code => "code",
@@ -37,7 +38,7 @@ pub fn Page(app: App) -> impl IntoView {
         <div class=if app.options.embed { "page embed" } else { "page" } data-panes=panes>
             {(!app.options.embed).then(|| view! { <Header app /> })}
             <PaneSwitch app />
-            <main class="panes" style=move || format!("--across:{}%;--down:{}%", across.get(), down.get()) on:keydown=on_key>
+            <main class="panes" style=shares on:keydown=on_key>
                 <CodePane app />
                 <Splitter share=across upright=true label="Width of the editor" />
                 <Picture app />
@@ -65,7 +66,11 @@ fn Picture(app: App) -> impl IntoView {
     };
     let is_previewing = Memo::new(move |_| app.offer.read().is_some());
     // The graph of a preview has findings and places of its own.
-    let unless_previewing = move |action: &dyn Fn()| is_previewing.get_untracked().then_some(()).unwrap_or_else(action);
+    let unless_previewing = move |action: &dyn Fn()| {
+        if !is_previewing.get_untracked() {
+            action();
+        }
+    };
     let cover = Memo::new(move |_| match app.verdict.get() {
         Verdict::Pending => Some(("cover waiting", "Analysing…", String::new())),
         _ if app.project.read().is_blank() => {
@@ -161,7 +166,8 @@ fn Notices(app: App) -> impl IntoView {
         .into_any(),
         Notice::Working(text, progress) => {
             let (done, all) = progress.map(|(done, all)| (done.to_string(), all.to_string())).unzip();
-            view! { <div class="notice working"><p>{text}"…"</p><progress aria-label=text value=done max=all></progress></div> }.into_any()
+            let bar = view! { <progress aria-label=text value=done max=all></progress> };
+            view! { <div class="notice working"><p>{text}"…"</p>{bar}</div> }.into_any()
         }
     };
     view! { <div class="notices" role="status">{move || app.notice.get().map(show)}</div> }

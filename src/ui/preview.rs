@@ -30,7 +30,7 @@ impl State {
     pub fn preview(self: App, wish: Wish) {
         if let Wish::Fix { finding, .. } = wish {
             // Findings are known by index, and those on show are about to be replaced.
-            if self.stale.get_untracked() {
+            if !self.is_current() {
                 return self.done("The text has just changed. Choose the fix again.");
             }
             self.finding.set(Some(finding));
@@ -119,6 +119,7 @@ pub fn PreviewPane(app: App, offer: Arc<Offer>) -> impl IntoView {
     let before = untrack(|| app.report()).map_or(0, |report| report.findings.iter().filter(|it| it.is_loud()).count());
     let checked = format!("Analysed again. Errors and warnings: {before} now, {remaining} after.");
     let patch = patches.concat();
+    let download = move || _ = app.download("unknot.patch", &patch.as_str().into());
     let about = about(rewrite);
     let apply = move || {
         let offer = offer.clone();
@@ -137,7 +138,7 @@ pub fn PreviewPane(app: App, offer: Arc<Offer>) -> impl IntoView {
                     {apply}
                     {button("button", "Cancel", cancel)}
                     <span class="spacer"></span>
-                    {button("button quiet", "Download patch", move || _ = app.download("unknot.patch", &patch.as_str().into()))}
+                    {button("button quiet", "Download patch", download)}
                 </div>
             </div>
             <div class="diffs">{files}{cut}</div>
@@ -158,7 +159,10 @@ fn about(Rewrite { applied, declined, .. }: &Rewrite) -> impl IntoView + use<> {
         <div class="title"><h2>{prose(&title)}</h2>{safety(gravest.map_or(Safety::Review, |fix| fix.safety))}</div>
         <p>{gravest.map(cost)}</p>
         {(!declined.is_empty()).then(|| view! {
-            <details><summary>{format!("{} left out", declined.len())}</summary><ul class="sentences">{left_out}</ul></details>
+            <details>
+                <summary>{format!("{} left out", declined.len())}</summary>
+                <ul class="sentences">{left_out}</ul>
+            </details>
         })}
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! They are plain functions that take no generic children, so each is compiled once.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 use leptos::{ev, html};
 use wasm_bindgen::JsCast;
@@ -139,6 +141,17 @@ fn menu_of(label: &'static str, items: Box<dyn Fn() -> Vec<AnyView> + Send>) -> 
         </div>
     }
     .into_any()
+}
+
+/// A list whose rows are known by their positions, so that it only ever grows or shrinks at its end.
+pub fn numbered(
+    count: impl Fn() -> usize + Send + Sync + 'static,
+    row: impl Fn(usize) -> AnyView + Send + Sync + 'static,
+) -> AnyView {
+    fn list(count: Box<dyn Fn() -> usize + Send>, row: Arc<dyn Fn(usize) -> AnyView + Send + Sync>) -> AnyView {
+        view! { <For each=move || 0..count() key=|index| *index children=move |index| row(index) /> }.into_any()
+    }
+    list(Box::new(count), Arc::new(row))
 }
 
 /// A truth value as ARIA spells it.

@@ -96,7 +96,7 @@ impl State {
     }
 
     fn mark_verdict(&self) {
-        let (file, report) = (self.open.get() as u32, self.report().unwrap_or_default());
+        let (file, report) = (self.open.get() as u32, self.report().filter(|_| self.is_current()).unwrap_or_default());
         let findings = report.findings.iter().enumerate().filter(|(_, finding)| finding.place().file == file);
         let skipped = report.skipped.iter().copied().filter(|place| place.file == file);
         let mut ranges = self.ranges(findings.clone().map(|(_, finding)| finding.place()).chain(skipped)).into_iter();
@@ -112,7 +112,8 @@ impl State {
 
     fn mark_selection(&self) {
         let (file, highlights) = (self.open.get() as u32, self.editor().highlights());
-        if let Some(finding) = self.finding.get().and_then(|index| self.finding_at(index)) {
+        if let Some(finding) = self.finding.get().and_then(|index| self.finding_at(index)).filter(|_| self.is_current())
+        {
             let evidence = finding.evidence.iter().filter(|evidence| evidence.place.file == file);
             for (evidence, [from, to]) in evidence.clone().zip(self.ranges(evidence.map(|evidence| evidence.place))) {
                 highlights.evidence(from, to, &evidence.label);
