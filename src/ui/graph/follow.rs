@@ -95,7 +95,7 @@ impl State {
     fn adjust(&self, old: &Diagram, new: &Diagram, view_changed: bool) {
         let awaited = self.awaited.try_update_value(std::mem::take).unwrap_or_default();
         let (camera, fitted) = (self.camera.get_untracked(), self.fitted.get_value());
-        let is_other = old.nodes.is_empty() || !(view_changed || (resembles(old, new) && resembles(new, old)));
+        let is_other = old.nodes.is_empty() || !resembles(old, new) || !resembles(new, old);
         if is_other || old.mode != new.mode || old.focus != new.focus {
             self.fit(false);
         } else if fitted && (awaited.is_empty() || new.nodes.len() <= 40) {

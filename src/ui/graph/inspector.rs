@@ -21,6 +21,10 @@ impl State {
     /// Completes the question, and asks it.
     pub fn pick(&self, address: String) {
         let Some(mut question) = self.question.get_untracked() else { return };
+        // A chain joins two blocks, so for a module the user has yet to say which.
+        if let (Question::Why { .. }, Some(is_open)) = (&question, untrack(|| self.diagram.get().is_open(&address))) {
+            return if is_open { self.show(&[address]) } else { self.toggle(&address) };
+        }
         let (Question::Why { to, .. } | Question::WaitFor { to, .. }) = &mut question;
         *to = address;
         self.pose(Some(question.clone()));
@@ -95,7 +99,9 @@ fn actions(pane: Pane, address: String, is_open: Option<bool>) -> AnyView {
     let buttons = [
         is_open.map(|is_open| action(if is_open { "Close module" } else { "Open module" }, toggle)),
         Some(action("Focus", |pane, address| pane.focus(Some(address), Reach::Both))),
-        Some(action("Why does it wait for…", |pane, from| ask(pane, Question::Why { from, to: String::new() }))),
+        is_open.is_none().then(|| {
+            action("Why does it wait for…", |pane, from| ask(pane, Question::Why { from, to: String::new() }))
+        }),
         (!pane.readonly.get()).then(|| {
             action("Make it wait for…", |pane, from| ask(pane, Question::WaitFor { from, to: String::new() }))
         }),
