@@ -316,10 +316,10 @@ test("the outline tells the graph as text", async ({ unknot, page }) => {
 });
 
 test("markup in a name stays text", async ({ unknot, page }) => {
-  await start(unknot, 'resource "t" "<i>\\"&\\u202e" {}\n');
-  await expect(nodes(unknot).locator("text").first()).toHaveText('<i>"&\ufffd');
+  await start(unknot, 'resource "t" "<i>&amp;\u202e" {}\n');
+  await expect(nodes(unknot).locator("text").first()).toHaveText("<i>&amp;\ufffd");
   await nodes(unknot).click();
-  await expect(inspector(unknot)).toContainText('t.<i>"&\ufffd');
+  await expect(inspector(unknot)).toContainText("t.<i>&amp;\ufffd");
   await expect(page.locator(".graph i")).toHaveCount(0);
 });
 
