@@ -6,9 +6,9 @@
 //! in a cell of its own, and moves sideways only in the empty channel between two rows, so it can
 //! never pass through a node.
 //!
-//! This is not dagre or a port of it, because those give each rank one row, and hundreds of workloads
-//! on a few hubs come out as a ribbon. Here workloads are grouped, wide ranks wrap, and the edges of
-//! a hub share one trunk. Scopes of the same shape, such as calls of one module, are solved once.
+//! This is not dagre or its port dugong, because those give each rank one row: 500 resources on a few
+//! hubs come out over 200 times as wide as tall. Here workloads are grouped, wide ranks wrap, and the
+//! edges of a hub share one trunk. Scopes of one shape, such as calls of one module, are solved once.
 
 mod grid;
 mod groups;

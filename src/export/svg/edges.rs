@@ -1,23 +1,33 @@
 //! Draws edges. Plain ones share a few long paths, since a path apiece is too slow by the thousand.
 
-use super::markup::command;
-use super::{Level, Painter};
+use super::markup::Data;
+use super::{Level, MOST_CARDS, Painter};
 use crate::diagram::{Edge, EdgeKind, Point, Rect};
 
 /// Browsers fill one huge path far more slowly than several smaller ones.
 const BATCH: usize = 200;
+/// How many plain edges a distant view draws.
+const MOST_DISTANT: usize = 10_000;
 
 impl Painter<'_> {
     /// Draws the edges in view, the faintest first.
     pub(super) fn edges(&mut self) {
         let (diagram, palette) = (self.diagram, self.palette);
         let [mut quiet, mut plain, mut chosen, mut marked] = [const { Vec::new() }; 4];
-        for edge in diagram.edges.iter().filter(|edge| self.sees_route(&edge.route)) {
+        // From the greatest distance, the edges of hubs would be mere haze.
+        let is_wanted = |edge: &&Edge| self.level != Level::Merged || !edge.quiet || self.is_chosen(edge);
+        for edge in diagram.edges.iter().filter(is_wanted).filter(|edge| self.sees_route(&edge.route)) {
             match edge {
                 _ if edge.severity.is_some() => marked.push(edge),
                 _ if self.is_chosen(edge) => chosen.push(edge),
                 _ if edge.quiet => quiet.push(edge),
                 _ => plain.push(edge),
+            }
+        }
+        if self.level != Level::Full {
+            for (edges, most) in [(&mut quiet, MOST_DISTANT), (&mut plain, MOST_DISTANT), (&mut marked, MOST_CARDS)] {
+                // An even sample looks the same from here.
+                *edges = edges.iter().copied().step_by(edges.len() / most + 1).collect();
             }
         }
         let class = self.class("edges", &[], false);
@@ -69,7 +79,7 @@ impl Painter<'_> {
 
     /// Draws edges of one colour. The first decides whether they are dashed.
     pub(super) fn lines(&mut self, edges: &[&Edge], colour: &str, width: &str) {
-        let [mut lines, mut hollow, mut solid] = [const { String::new() }; 3];
+        let [mut lines, mut hollow, mut solid] = <[Data; 3]>::default();
         for edge in edges {
             let size = if edge.severity.is_some() { 9 } else { 7 };
             let heads = if edge.kind == EdgeKind::DependsOn { &mut hollow } else { &mut solid };
@@ -89,20 +99,19 @@ impl Painter<'_> {
     }
 }
 
-/// Adds a route to `lines`, and its arrowhead to `heads` unless its size is zero.
-fn trace(route: &[Point], head: i32, lines: &mut String, heads: &mut String) {
+/// Adds a route to `lines`, and its arrowhead to `heads`. With no head, it is for a distant view, and has no curves either.
+fn trace(route: &[Point], head: i32, lines: &mut Data, heads: &mut Data) {
     let [start, .., tip] = *route else { return };
     let before = route[route.len() - 2];
     let (dx, dy) = if before.y == tip.y { ((tip.x - before.x).signum(), 0) } else { (0, (tip.y - before.y).signum()) };
     let base = Point { x: tip.x - dx * (head + 1), y: tip.y - dy * (head + 1) };
     if head > 0 {
         let wing = head / 2;
-        command(
-            heads,
-            'M',
+        heads.add(
+            b'M',
             &[tip.x - dx, tip.y - dy, base.x + dy * wing, base.y + dx * wing, base.x - dy * wing, base.y - dx * wing],
         );
-        heads.push('z');
+        heads.add(b'z', &[]);
     }
 
     let point = |index: usize| if index + 1 == route.len() { base } else { route[index] };
@@ -111,20 +120,20 @@ fn trace(route: &[Point], head: i32, lines: &mut String, heads: &mut String) {
         y: from.y + (to.y - from.y).signum() * by,
     };
     let length = |a: Point, b: Point| (a.x - b.x).abs() + (a.y - b.y).abs();
-    command(lines, 'M', &[start.x, start.y]);
+    lines.add(b'M', &[start.x, start.y]);
     for index in 1..route.len() {
         let (from, to) = (point(index - 1), point(index));
         let next = (index + 1 < route.len()).then(|| point(index + 1));
-        if from.x != to.x && from.y != to.y {
+        if head > 0 && from.x != to.x && from.y != to.y {
             let middle = i32::midpoint(from.y, to.y);
-            command(lines, 'C', &[from.x, middle, to.x, middle, to.x, to.y]);
+            lines.add(b'C', &[from.x, middle, to.x, middle, to.x, to.y]);
         } else if let Some(next) = next.filter(|next| head > 0 && (from.y == to.y) != (to.y == next.y)) {
             let radius = (length(from, to).min(length(to, next)) / 2).min(8);
             let (enter, leave) = (toward(to, from, radius), toward(to, next, radius));
-            command(lines, 'L', &[enter.x, enter.y]);
-            command(lines, 'Q', &[to.x, to.y, leave.x, leave.y]);
+            lines.add(b'L', &[enter.x, enter.y]);
+            lines.add(b'Q', &[to.x, to.y, leave.x, leave.y]);
         } else {
-            command(lines, 'L', &[to.x, to.y]);
+            lines.add(b'L', &[to.x, to.y]);
         }
     }
 }

@@ -14,6 +14,10 @@ impl Markup {
     }
 
     pub fn text(&mut self, text: &str) -> &mut Self {
+        if text.bytes().all(|byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'&' | b'<' | b'>' | b'"')) {
+            self.0.push_str(text);
+            return self;
+        }
         for c in text.chars().map(visible) {
             match c {
                 '&' => self.0.push_str("&amp;"),
@@ -42,8 +46,14 @@ impl Markup {
     }
 
     /// Begins a path, leaving its tag open.
-    pub fn path(&mut self, data: &str, fill: &str, stroke: &str) -> &mut Self {
-        self.raw("<path").attr("d", data).attr("fill", fill).attr("stroke", stroke)
+    pub fn path(&mut self, data: &Data, fill: &str, stroke: &str) -> &mut Self {
+        self.raw("<path d=\"").0.push_str(str::from_utf8(&data.0).unwrap_or_default());
+        self.raw("\"").attr("fill", fill).attr("stroke", stroke)
+    }
+
+    /// Begins a path whose data is fixed.
+    pub fn shape(&mut self, data: &'static str, fill: &str, stroke: &str) -> &mut Self {
+        self.raw("<path d=\"").raw(data).raw("\"").attr("fill", fill).attr("stroke", stroke)
     }
 
     /// A whole line of text. `style` holds further attributes.
@@ -64,24 +74,36 @@ impl Markup {
     }
 }
 
-/// Adds one command to a path's data. This is the hottest loop of a large picture, so it avoids `fmt`.
-pub fn command(data: &mut String, letter: char, numbers: &[i32]) {
-    data.push(letter);
-    for (index, &number) in numbers.iter().enumerate() {
-        if number < 0 {
-            data.push('-');
-        } else if index > 0 {
-            data.push(' ');
-        }
-        digits(data, number.unsigned_abs());
-    }
-}
+/// The data of a path. It holds only letters and numbers, so it needs no escaping.
+#[derive(Default)]
+pub struct Data(Vec<u8>);
 
-fn digits(data: &mut String, number: u32) {
-    if number >= 10 {
-        digits(data, number / 10);
+impl Data {
+    /// This is the hottest loop of a large picture, so it avoids `fmt`.
+    pub fn add(&mut self, command: u8, numbers: &[i32]) {
+        let mut buffer = [0; 80];
+        let mut at = buffer.len();
+        for &number in numbers.iter().rev() {
+            let mut rest = number.unsigned_abs();
+            loop {
+                at -= 1;
+                buffer[at] = b'0' + (rest % 10) as u8;
+                rest /= 10;
+                if rest == 0 {
+                    break;
+                }
+            }
+            at -= 1;
+            buffer[at] = if number < 0 { b'-' } else { b' ' };
+        }
+        at -= usize::from(buffer.get(at) != Some(&b' '));
+        buffer[at] = command;
+        self.0.extend_from_slice(&buffer[at..]);
     }
-    data.push(char::from(b'0' + (number % 10) as u8));
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
 }
 
 /// A character as it is shown. Those that would steer a terminal, break XML or reorder the text

@@ -15,7 +15,7 @@ pub use markup::visible;
 pub use style::{LIGHT, Palette};
 
 use crate::diagram::{Diagram, Point, Rect};
-use markup::Markup;
+use markup::{Data, Markup};
 
 /// How many nodes a browser can take in one short task as cards, and as bare tiles.
 const MOST_CARDS: usize = 200;
@@ -107,15 +107,15 @@ pub fn excerpt(diagram: &Diagram, palette: &Palette, viewing: Viewing) -> String
 
 /// The whole diagram as a few paths: its nodes, and over them those with findings.
 pub fn thumbnail(diagram: &Diagram, palette: &Palette) -> String {
-    let mut layers = [const { String::new() }; 4];
+    let mut layers = <[Data; 4]>::default();
     // So small a picture has no room for more.
     let stride = diagram.nodes.len() / 3000 + 1;
     for (_, node) in
         diagram.nodes.iter().enumerate().filter(|(index, node)| index % stride == 0 || node.severity.is_some())
     {
         let data = &mut layers[node.severity.map_or(3, |severity| severity as usize)];
-        markup::command(data, 'M', &[node.rect.x + 24, node.rect.centre().y]);
-        markup::command(data, 'h', &[node.rect.width - 48]);
+        data.add(b'M', &[node.rect.x + 24, node.rect.centre().y]);
+        data.add(b'h', &[node.rect.width - 48]);
     }
     let mut out = Markup::default();
     out.path(&layers[3], "none", palette.edge).raw(" stroke-width=\"48\" stroke-linecap=\"square\"/>");

@@ -1,6 +1,6 @@
 //! Draws nodes, module boxes and waves.
 
-use super::markup::{command, fit, width};
+use super::markup::{Data, fit, width};
 use super::style::{badge, look};
 use super::{Level, Painter};
 use crate::diagram::{Family, Form, Frame, HEADER, Node, Point, Rect, times};
@@ -49,32 +49,34 @@ impl Painter<'_> {
     }
 
     /// The button that opens or closes a module.
-    fn toggle(&mut self, at: Point, sign: &str) {
+    fn toggle(&mut self, at: Point, sign: &'static str) {
         if self.interactive {
             self.out.raw("<g data-toggle=\"\"").moved(at.x, at.y, 1).raw(">");
             self.out
                 .rect(Rect { x: 0, y: 0, width: 18, height: 18 }, 5, self.palette.surface)
                 .attr("stroke", self.palette.border);
-            self.out.raw("/>").path(sign, "none", self.palette.muted).raw(" stroke-width=\"1.5\"/></g>");
+            self.out.raw("/>").shape(sign, "none", self.palette.muted).raw(" stroke-width=\"1.5\"/></g>");
         }
     }
 
     pub(super) fn nodes(&mut self, seen: &[usize]) {
         let nodes = &self.diagram.nodes;
-        let mut merged = [const { String::new() }; Family::ALL.len()];
+        let mut merged = <[Data; Family::ALL.len()]>::default();
+        let mut apart = 0;
         for &index in seen {
             let (node, selected) = (&nodes[index], self.node == Some(index) || self.chain.contains(&index));
             let class = self.class("node", &node.findings, selected);
             match self.level {
                 Level::Full => self.card(node, &class, selected),
-                Level::Merged if node.findings.is_empty() && !selected => {
+                Level::Merged if !selected && (node.findings.is_empty() || apart > super::MOST_CARDS * 2) => {
                     let data = &mut merged[node.family as usize];
-                    command(data, 'M', &[node.rect.x, node.rect.y]);
-                    command(data, 'h', &[node.rect.width]);
-                    command(data, 'v', &[node.rect.height]);
-                    command(data, 'h', &[-node.rect.width]);
+                    data.add(b'M', &[node.rect.x, node.rect.y]);
+                    data.add(b'h', &[node.rect.width]);
+                    data.add(b'v', &[node.rect.height]);
+                    data.add(b'h', &[-node.rect.width]);
                 }
                 Level::Tiles | Level::Merged => {
+                    apart += 1;
                     self.out
                         .rect(node.rect, 9, look(node.family).colour)
                         .attr("class", &class)
@@ -170,7 +172,7 @@ impl Painter<'_> {
         let tile = Rect { x: at.x, y: at.y, width: 30, height: 30 };
         self.out.rect(tile, 7, if filled { look.colour } else { "none" }).attr("stroke", look.colour).raw("/>");
         self.out
-            .path(look.glyph, "none", if filled { "#fff" } else { look.colour })
+            .shape(look.glyph, "none", if filled { "#fff" } else { look.colour })
             .moved(at.x, at.y, 1)
             .raw(" stroke-width=\"1.5\"/>");
     }
@@ -191,8 +193,8 @@ impl Painter<'_> {
 
     pub(super) fn badge(&mut self, severity: Severity) {
         let (outline, sign) = badge(severity);
-        self.out.path(outline, self.palette.strong(severity), self.palette.background).raw(" stroke-width=\"1.5\"/>");
-        self.out.path(sign, "none", self.palette.background).raw(" stroke-width=\"2\"/>");
+        self.out.shape(outline, self.palette.strong(severity), self.palette.background).raw(" stroke-width=\"1.5\"/>");
+        self.out.shape(sign, "none", self.palette.background).raw(" stroke-width=\"2\"/>");
     }
 }
 
