@@ -27,12 +27,23 @@ conda_install() {
 }
 
 # Rust for this machine and for wasm32, with Clippy, rustfmt and Trunk.
+#
+# Some networks reach package registries and nothing else. There rustup may be unable to download, and
+# Trunk cannot fetch wasm-opt and wasm-bindgen. So with micromamba, neither download is relied on.
 need_rust() {
-  if [[ ! -x $TOOLS/rust/bin/trunk ]] && rust_from_rustup; then
-    # Trunk fetches wasm-bindgen and wasm-opt itself.
-    [[ $(trunk --version 2>/dev/null) == "trunk $TRUNK_VERSION."* ]] || cargo_install trunk "^$TRUNK_VERSION"
+  local conda=$TOOLS/rust/bin trunk=("trunk=$TRUNK_VERSION" binaryen) bindgen
+  if [[ ! -x $conda/cargo ]] && ! rust_from_rustup; then
+    has micromamba || fail "rustup could not install Rust $RUST_VERSION. Mend that, or install micromamba."
+    conda_install rust "rust=$RUST_VERSION" "rust-std-wasm32-unknown-unknown=$RUST_VERSION" "${trunk[@]}"
+  elif [[ ! -x $conda/trunk ]] && has micromamba; then
+    conda_install rust "${trunk[@]}"
+  fi
+  if [[ -x $conda/trunk ]]; then
+    export PATH="$conda:$PATH" TRUNK_OFFLINE=true
+    bindgen=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
+    [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $bindgen" ]] || cargo_install wasm-bindgen-cli "$bindgen"
   else
-    rust_from_conda
+    [[ $(trunk --version 2>/dev/null) == "trunk $TRUNK_VERSION."* ]] || cargo_install trunk "^$TRUNK_VERSION"
   fi
   cargo fetch --locked --quiet
 }
@@ -45,18 +56,6 @@ rust_from_rustup() {
       --component clippy,rustfmt --target wasm32-unknown-unknown >&2 || return
   fi
   export RUSTUP_TOOLCHAIN=$RUST_VERSION
-}
-
-# For networks that reach package registries and nothing else, where neither rustup nor Trunk can download.
-rust_from_conda() {
-  if [[ ! -x $TOOLS/rust/bin/trunk ]]; then
-    has micromamba || fail "rustup could not install Rust $RUST_VERSION. Mend that, or install micromamba to take it from conda-forge."
-    conda_install rust "rust=$RUST_VERSION" "rust-std-wasm32-unknown-unknown=$RUST_VERSION" "trunk=$TRUNK_VERSION" binaryen
-  fi
-  export PATH="$TOOLS/rust/bin:$PATH" TRUNK_OFFLINE=true
-  local bindgen
-  bindgen=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
-  [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $bindgen" ]] || cargo_install wasm-bindgen-cli "$bindgen"
 }
 
 cargo_install() {
