@@ -13,6 +13,8 @@ pub mod graph;
 
 pub mod eval;
 
+pub mod azure;
+
 pub mod report;
 
 pub mod rules;

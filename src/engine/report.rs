@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Session;
+use crate::azure::facts::releases::MILESTONES;
 use crate::config::{Config, DeclKind, NodeId, ScopeId};
 use crate::eval::{Assumed, Evaluator, Origin};
 use crate::report::{self, Basis, Evidence, Link, Part, Report, Variable};
@@ -20,7 +21,7 @@ pub(super) fn group(results: &Results<'_>) -> Vec<Vec<usize>> {
     let mut groups: Vec<Vec<usize>> = Vec::new();
     let mut by_place = FxHashMap::default();
     let mut order: Vec<usize> = (0..results.findings.len()).collect();
-    order.sort_by_key(|&index| (results.findings[index].severity, results.findings[index].span()));
+    order.sort_by_key(|&index| (results.findings[index].reported_severity(), results.findings[index].span()));
     for index in order {
         let finding = &results.findings[index];
         let same = by_place.entry((finding.rule, finding.span(), &finding.evidence[0].1)).or_insert(groups.len());
@@ -69,7 +70,7 @@ impl Session {
         let links = group.iter().flat_map(|finding| &finding.links);
         report::Finding {
             rule: first.rule.to_owned(),
-            severity: first.severity,
+            severity: first.reported_severity(),
             message: first.message.clone(),
             addresses: parties.map(|party| party.address(config)).collect(),
             evidence: first
@@ -116,9 +117,20 @@ impl Session {
             other_var_files: others.map(|unit| unit.path.clone()).filter(|path| !var_files.contains(path)).collect(),
             var_files,
             variables: config.nodes_in(ScopeId::ROOT).filter_map(variable).collect(),
-            provider: None,
+            provider: provider(self.analysis.results()),
         }
     }
+}
+
+fn provider(Results { config, choice, .. }: &Results<'_>) -> Option<report::Provider> {
+    let mut decls = config.modules.iter().flat_map(|module| &module.decls);
+    let used = decls.any(|decl| decl.type_name.starts_with("azurerm"))
+        || config.parsed.log.errors.iter().any(|error| error.text.contains("azurerm"));
+    used.then(|| report::Provider {
+        version: choice.version.to_string(),
+        reason: choice.reason.clone(),
+        milestones: MILESTONES.iter().map(ToString::to_string).collect(),
+    })
 }
 
 /// A root variable's value, unless it is unknown or may be a secret: findings end up in pull requests.

@@ -3,6 +3,7 @@
 use self_cell::self_cell;
 
 use super::Finding;
+use crate::azure::Choice;
 use crate::config::{self, Config};
 use crate::graph::Graph;
 use crate::source::{Kind, Refusal, Workspace, not_terraform};
@@ -16,6 +17,7 @@ struct Input {
 pub struct Results<'a> {
     pub config: Config<'a>,
     pub graph: Graph,
+    pub choice: Choice,
     /// One for each scope that a fault occurs in, though a module called twice has only one text.
     pub findings: Vec<Finding>,
 }
@@ -38,8 +40,9 @@ impl Analysis {
         Cell::try_new(Input { workspace, parsed }, |input| {
             let config = Config::new(&input.workspace, &input.parsed)?;
             let graph = Graph::new(&config);
-            let findings = Vec::new();
-            Ok(Results { config, graph, findings })
+            let choice = Choice::new(&config)?;
+            let findings = super::check(&config, &graph, &choice);
+            Ok(Results { config, graph, choice, findings })
         })
         .map(Self)
     }

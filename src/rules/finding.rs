@@ -50,8 +50,10 @@ pub struct Finding {
     /// Best first.
     pub remedies: Vec<Remedy>,
     pub links: Vec<(Party, Party, LinkKind)>,
-    /// For a pasted error, the rule whose finding on the same subject explains it.
-    pub explained_by: Option<&'static str>,
+    /// A pasted error shows it happening, so it is reported as an error whatever the text alone suggests.
+    pub logged: bool,
+    /// For a pasted error, the index of the finding that explains it.
+    pub explained_by: Option<usize>,
 }
 
 impl Finding {
@@ -68,6 +70,7 @@ impl Finding {
             advice: Vec::new(),
             remedies: Vec::new(),
             links: Vec::new(),
+            logged: false,
             explained_by: None,
         }
     }
@@ -80,6 +83,11 @@ impl Finding {
         self.parties.first()?.node()
     }
 
+    pub fn reported_severity(&self) -> Severity {
+        if self.logged { Severity::Error } else { self.severity }
+    }
+
+    /// Whether the text alone makes it an error or a warning.
     pub fn is_loud(&self) -> bool {
         self.severity != Severity::Note
     }

@@ -1,6 +1,6 @@
 //! What a rule wants done. Turning that into text, and checking the result, is the business of `fix`.
 
-use crate::config::{NodeId, ScopeId, Version};
+use crate::config::{NodeId, Version};
 use crate::report::{Fix, Safety};
 use crate::source::Span;
 
@@ -48,11 +48,10 @@ pub enum Intent {
         user: NodeId,
         target: NodeId,
     },
-    /// Replace an expression, which stands in `scope`, with a reference.
+    /// Replace an expression with a reference, in the file's own spelling.
     Refer {
         at: Span,
-        scope: ScopeId,
-        to: Referent,
+        text: String,
     },
     /// Remove a data source, and give its readers the resource that it looked up.
     UseResource {
@@ -82,6 +81,11 @@ pub enum Intent {
     Append {
         block: Span,
         path: String,
+        item: String,
+    },
+    /// Add an element to a list, after one that is there.
+    AddItem {
+        after: Span,
         item: String,
     },
     AddNested {
@@ -125,9 +129,15 @@ pub enum Intent {
     SplitEndpoint {
         endpoint: NodeId,
     },
-    /// Name the identity with which a cognitive account reads its key.
-    NameKeyIdentity {
-        key: NodeId,
-        account: NodeId,
+    /// Add a top-level block after another.
+    AddBlock {
+        after: Span,
+        text: String,
+    },
+    /// Require a provider other than azurerm, unless the node's module does already.
+    Require {
+        node: NodeId,
+        source: &'static str,
+        version: &'static str,
     },
 }

@@ -1,0 +1,144 @@
+//! Private endpoints, and what is attached to each host and zone.
+
+use rustc_hash::FxHashMap;
+
+use super::estate::{Estate, Thing};
+use crate::eval::{Arg, InstanceId, Object, Value};
+
+const ZONE: &str = "azurerm_private_dns_zone";
+
+/// Who points at whom. It is worked out once, and only if a rule asks.
+#[derive(Default)]
+pub(super) struct Relations {
+    /// By target: the endpoint's resource, and its place among the `private_endpoint {}` blocks if it is one.
+    endpoints: FxHashMap<Thing, Vec<(InstanceId, Option<usize>)>>,
+    targets: Vec<Thing>,
+    /// A records, by endpoint.
+    pub records: FxHashMap<InstanceId, Vec<InstanceId>>,
+    /// Network links, by zone.
+    pub links: FxHashMap<Thing, Vec<InstanceId>>,
+    pub network_rules: FxHashMap<Thing, InstanceId>,
+}
+
+#[derive(Clone)]
+pub struct Endpoint<'a> {
+    /// For a `private_endpoint {}` block, the resource that holds it.
+    pub id: InstanceId,
+    pub inline: bool,
+    pub block: Object<'a>,
+    pub target: Thing,
+    pub target_arg: Arg<'a>,
+    pub subresources: Arg<'a>,
+}
+
+impl Endpoint<'_> {
+    /// Whether it opens a service. `None` where that cannot be told.
+    pub fn opens(&self, service: &str) -> Option<bool> {
+        let names = self.subresources.elements();
+        let known = !names.is_empty() && names.iter().all(|name| name.value.as_str().is_some());
+        if names.iter().any(|name| name.is(service)) { Some(true) } else { known.then_some(false) }
+    }
+}
+
+impl<'a> Estate<'a> {
+    pub(super) fn relations(&self) -> &Relations {
+        self.relations.get_or_init(|| {
+            let mut relations = Relations::default();
+            let standalone = self
+                .managed("private_endpoint")
+                .chain(self.managed("private_link_endpoint"))
+                .chain(self.written_in_azapi("azurerm_private_endpoint"));
+            let holders = self.managed("key_vault").chain(self.managed("storage_account"));
+            let inline = holders
+                .flat_map(|id| (0..self.object(id).blocks("private_endpoint").len()).map(move |at| (id, Some(at))));
+            for place in standalone.map(|id| (id, None)).chain(inline) {
+                let target = self.endpoint(place).target;
+                let places = relations.endpoints.entry(target.clone()).or_default();
+                relations.targets.extend(places.is_empty().then_some(target));
+                places.push(place);
+            }
+            for record in self.managed("private_dns_a_record") {
+                self.registered_by(record, &relations)
+                    .into_iter()
+                    .for_each(|endpoint| relations.records.entry(endpoint).or_default().push(record));
+            }
+            for link in self.managed("private_dns_zone_virtual_network_link") {
+                let zone = self.linked(link, &["private_dns_zone_id", "private_dns_zone_name"], ZONE);
+                relations
+                    .links
+                    .entry(zone.map_or_else(|| Thing::Outside(Value::unknown()), |(zone, _)| zone))
+                    .or_default()
+                    .push(link);
+            }
+            for rules in self.managed("storage_account_network_rules") {
+                let account =
+                    self.linked(rules, &["storage_account_id", "storage_account_name"], "azurerm_storage_account");
+                relations.network_rules.extend(account.map(|(account, _)| (account, rules)));
+            }
+            relations
+        })
+    }
+
+    fn endpoint(&self, (id, inline): (InstanceId, Option<usize>)) -> Endpoint<'a> {
+        let own = self.object(id);
+        let block = inline.and_then(|at| own.blocks("private_endpoint").into_iter().nth(at)).unwrap_or(own);
+        let [target, subresources] = match self.is_azapi(id) {
+            true => [
+                "body.properties.privateLinkServiceConnections.properties.privateLinkServiceId",
+                "body.properties.privateLinkServiceConnections.properties.groupIds",
+            ],
+            false => [
+                "private_service_connection.private_connection_resource_id",
+                "private_service_connection.subresource_names",
+            ],
+        };
+        let (target_arg, subresources) = (block.get(target), block.get(subresources));
+        let target = if inline.is_some() { Thing::Instance(id) } else { self.thing(&target_arg.value) };
+        Endpoint { id, inline: inline.is_some(), block, target, target_arg, subresources }
+    }
+
+    /// Everything that some endpoint leads to, in the order of the text.
+    pub fn endpoint_targets(&self) -> &[Thing] {
+        &self.relations().targets
+    }
+
+    pub fn endpoints_of(&self, target: &Thing) -> Vec<Endpoint<'a>> {
+        self.relations().endpoints.get(target).into_iter().flatten().map(|&place| self.endpoint(place)).collect()
+    }
+
+    pub fn endpoints(&self) -> impl Iterator<Item = Endpoint<'a>> {
+        self.endpoint_targets().iter().flat_map(|target| self.endpoints_of(target))
+    }
+
+    /// The endpoints whose address an A record holds: by its value, perhaps through a lookup, else by its name.
+    fn registered_by(&self, record: InstanceId, relations: &Relations) -> Vec<InstanceId> {
+        let mut found = Vec::new();
+        let mut pending = vec![self.get(record, "records").value];
+        for _ in 0..3 {
+            for value in std::mem::take(&mut pending) {
+                value.walk(&mut |part| match part.attribute().map(|(id, _)| self.canonical(id)) {
+                    Some(id) if self.kind(id) == "azurerm_private_endpoint" && !found.contains(&id) => found.push(id),
+                    Some(id) if !self.is_managed(id) => pending.push(self.name(id).value),
+                    _ => {}
+                });
+            }
+        }
+        if found.is_empty() {
+            let name = self.name(record).value;
+            let hosts = self
+                .by_name
+                .keys()
+                .flat_map(|kind| self.called(kind, &name))
+                .filter_map(|&id| relations.endpoints.get(&Thing::Instance(id)));
+            found.extend(
+                hosts
+                    .flatten()
+                    .filter(|(id, inline)| {
+                        inline.is_none() && self.object(*id).blocks("private_dns_zone_group").is_empty()
+                    })
+                    .map(|(id, _)| id),
+            );
+        }
+        found
+    }
+}

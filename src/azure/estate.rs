@@ -1,0 +1,316 @@
+//! Every instance of a configuration, found by its type, its name or its ID.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
+use super::facts::{ids, names};
+use crate::config::{Config, Decl, DeclKind, NodeId, Version};
+use crate::eval::{Arg, Evaluator, InstanceId, Likeness, Object, Value};
+use crate::graph::{Cause, Graph};
+
+/// Lookups that are resolved through one another, at most.
+const MOST_LOOKUPS: usize = 16;
+
+/// What an ID or a name denotes.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Thing {
+    /// A managed resource or, if none is in view, the first data source that looks it up.
+    Instance(InstanceId),
+    /// Known only by the value that denotes it.
+    Outside(Value),
+}
+
+impl Thing {
+    pub fn instance(&self) -> Option<InstanceId> {
+        if let Self::Instance(id) = self { Some(*id) } else { None }
+    }
+}
+
+pub struct Estate<'a> {
+    pub config: &'a Config<'a>,
+    pub graph: &'a Graph,
+    pub eval: &'a Evaluator<'a>,
+    pub version: Version,
+    /// Resources, data sources and ephemeral resources, in the order of the text.
+    pub all: Vec<InstanceId>,
+    by_type: FxHashMap<&'a str, Vec<InstanceId>>,
+    /// By kind, then by name in lower case.
+    pub(super) by_name: FxHashMap<&'a str, FxHashMap<Value, Vec<InstanceId>>>,
+    azapi: FxHashMap<InstanceId, &'static str>,
+    looked_up: RefCell<(FxHashMap<InstanceId, InstanceId>, usize)>,
+    pub(super) relations: std::cell::OnceCell<super::endpoints::Relations>,
+}
+
+impl<'a> Estate<'a> {
+    pub fn new(eval: &'a Evaluator<'a>, graph: &'a Graph, version: Version) -> Self {
+        let config = eval.config;
+        let (all, by_type, by_name, azapi) = Default::default();
+        let mut estate = Self {
+            config,
+            graph,
+            eval,
+            version,
+            all,
+            by_type,
+            by_name,
+            azapi,
+            looked_up: RefCell::default(),
+            relations: std::cell::OnceCell::new(),
+        };
+        for scope in config.scope_ids() {
+            let frames = eval.frames(scope);
+            for node in config.nodes_in(scope).filter(|&node| config.decl(node).kind.is_resource()) {
+                frames.iter().flat_map(|&frame| eval.instances_in(frame, node)).for_each(|id| estate.add(id));
+            }
+        }
+        estate
+    }
+
+    fn add(&mut self, id: InstanceId) {
+        let type_name = self.decl(id).type_name;
+        if type_name == "azapi_resource" {
+            self.azapi.extend(
+                self.get(id, "type").value.pieces()[0].as_str().and_then(ids::azapi_kind).map(|kind| (id, kind)),
+            );
+        }
+        self.all.push(id);
+        self.by_type.entry(type_name).or_default().push(id);
+        let name = self.name(id).value;
+        if matches!(name, Value::String(_) | Value::Template(_) | Value::Symbol(_)) {
+            let kind = self.kind(id);
+            self.by_name.entry(kind).or_default().entry(name.folded()).or_default().push(id);
+        }
+    }
+
+    pub fn node(&self, id: InstanceId) -> NodeId {
+        self.eval.node_of(id)
+    }
+
+    pub fn decl(&self, id: InstanceId) -> &'a Decl<'a> {
+        self.config.decl(self.node(id))
+    }
+
+    pub fn object(&self, id: InstanceId) -> Object<'a> {
+        self.eval.object(id)
+    }
+
+    pub fn get(&self, id: InstanceId, path: &str) -> Arg<'a> {
+        self.object(id).get(path)
+    }
+
+    pub fn is_managed(&self, id: InstanceId) -> bool {
+        self.decl(id).kind == DeclKind::Resource
+    }
+
+    pub fn is_azapi(&self, id: InstanceId) -> bool {
+        self.azapi.contains_key(&id)
+    }
+
+    /// The type of resource that an instance is or looks up; for `azapi_resource`, azurerm's name for it.
+    pub fn kind(&self, id: InstanceId) -> &'a str {
+        self.azapi.get(&id).copied().unwrap_or_else(|| names::looks_up(self.decl(id).type_name))
+    }
+
+    /// The argument that gives an instance its name in the cloud.
+    pub fn name(&self, id: InstanceId) -> Arg<'a> {
+        self.get(id, names::identity(self.decl(id).type_name))
+    }
+
+    /// Resources and data sources of exactly this type.
+    pub fn of_type(&self, type_name: &str) -> &[InstanceId] {
+        self.by_type.get(type_name).map_or(&[], Vec::as_slice)
+    }
+
+    /// Managed resources of an azurerm type, given without its prefix.
+    pub fn managed(&self, short: &str) -> impl Iterator<Item = InstanceId> + use<'_, 'a> {
+        self.of_type(&format!("azurerm_{short}")).iter().copied().filter(|&id| self.is_managed(id))
+    }
+
+    /// `azapi_resource`s that stand for an azurerm type.
+    pub fn written_in_azapi(&self, kind: &'static str) -> impl Iterator<Item = InstanceId> + use<'_, 'a> {
+        self.of_type("azapi_resource").iter().copied().filter(move |&id| self.is_managed(id) && self.kind(id) == kind)
+    }
+
+    /// Resources and data sources of a kind that have a name.
+    pub fn called(&self, kind: &str, name: &Value) -> &[InstanceId] {
+        self.by_name.get(kind).and_then(|names| names.get(&name.folded())).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether one instance cannot start until another is done.
+    pub fn waits(&self, user: InstanceId, target: InstanceId) -> bool {
+        let key = self.eval.instance(target).key.and_then(|key| key.to_text());
+        self.graph.waits_for_instance(self.node(user), self.node(target), key.as_deref())
+    }
+
+    /// Whether a resource is given to a module out of view, which may do anything with it.
+    pub fn is_handed_out(&self, id: InstanceId) -> bool {
+        let node = self.node(id);
+        let mut calls = self
+            .config
+            .nodes()
+            .filter(|&call| self.config.decl(call).kind == DeclKind::Call && self.config.is_placeholder(call));
+        calls.any(|call| {
+            self.graph
+                .edges_from(call)
+                .any(|edge| edge.cause == Cause::Possible && (edge.to == node || self.graph.waits_for(edge.to, node)))
+        })
+    }
+
+    /// What an ID or a URI denotes.
+    pub fn thing(&self, id: &Value) -> Thing {
+        let own = |name: &str| {
+            [
+                "id",
+                "versionless_id",
+                "resource_id",
+                "resource_versionless_id",
+                "resource_manager_id",
+                "vault_uri",
+                "vaultUri",
+                "url",
+            ]
+            .contains(&name)
+        };
+        let direct = id.attribute().filter(|(_, first)| {
+            id.last_name().is_some_and(|last| own(last) && (last == *first || *first == "output"))
+        });
+        match direct.map(|(instance, _)| instance).or_else(|| Some(self.spelled(id)?.target)) {
+            Some(instance) => Thing::Instance(self.canonical(instance)),
+            None => Thing::Outside(id.folded()),
+        }
+    }
+
+    /// What one of a resource's arguments denotes, be it an ID or, ending in `_name`, the name of a `kind`.
+    pub fn linked(&self, user: InstanceId, arguments: &[&str], kind: &str) -> Option<(Thing, Arg<'a>)> {
+        let (argument, arg) =
+            arguments.iter().map(|argument| (argument, self.get(user, argument))).find(|(_, arg)| arg.is_set())?;
+        Some((if argument.ends_with("_name") { self.named(user, &arg, kind) } else { self.thing(&arg.value) }, arg))
+    }
+
+    /// What a name denotes, from where a resource stands.
+    pub fn named(&self, user: InstanceId, name: &Arg<'a>, kind: &str) -> Thing {
+        let mut candidates: Vec<InstanceId> = self.called(kind, &name.value).to_vec();
+        if candidates.len() > 1 || !names::is_global(kind) {
+            let sources = self.graph.sources(self.config, self.node(user), name.span);
+            let read = |id: &InstanceId| sources.contains(&self.node(*id));
+            let any_read = candidates.iter().any(read);
+            candidates.retain(|id| if any_read { read(id) } else { self.same_place(user, *id) != Likeness::Different });
+            if candidates.len() > 1 {
+                candidates.sort_by_cached_key(|&id| {
+                    (
+                        self.same_place(user, id) != Likeness::Same,
+                        self.eval.instance(id).frame != self.eval.instance(user).frame,
+                    )
+                });
+            }
+        }
+        candidates
+            .first()
+            .map_or_else(|| Thing::Outside(name.value.folded()), |&id| Thing::Instance(self.canonical(id)))
+    }
+
+    /// The managed resource that a data source looks up, else the first data source that looks up the same.
+    pub fn canonical(&self, id: InstanceId) -> InstanceId {
+        if self.is_managed(id) {
+            return id;
+        }
+        let (known, depth) = {
+            let state = self.looked_up.borrow();
+            (state.0.get(&id).copied(), state.1)
+        };
+        if let Some(known) = known.or((depth > MOST_LOOKUPS).then_some(id)) {
+            return known;
+        }
+        self.looked_up.borrow_mut().0.insert(id, id);
+        self.looked_up.borrow_mut().1 += 1;
+        let namesakes = self.called(self.kind(id), &self.name(id).value);
+        let global = names::is_global(self.kind(id));
+        let fits = |managed, likeness| {
+            namesakes
+                .iter()
+                .copied()
+                .find(|&other| self.is_managed(other) == managed && (global || self.same_place(id, other) == likeness))
+        };
+        let found = fits(true, Likeness::Same)
+            .or_else(|| fits(true, Likeness::Unknown))
+            .or_else(|| fits(false, Likeness::Same))
+            .unwrap_or(id);
+        let mut state = self.looked_up.borrow_mut();
+        state.0.insert(id, found);
+        state.1 -= 1;
+        found
+    }
+
+    /// Whether two resources agree on every parent that both state, and on their subscription.
+    pub fn same_place(&self, a: InstanceId, b: InstanceId) -> Likeness {
+        let mut verdict = self.same_provider(a, b);
+        let (own, other) = (self.object(a), self.object(b));
+        for name in self.decl(b).body().attributes.iter().map(|attribute| attribute.name.as_str()) {
+            let states_parent = name.ends_with("_name")
+                || name.ends_with("_id")
+                || ["project", "region", "zone", "instance"].contains(&name);
+            if !states_parent
+                || self.decl(a).body().get(name).is_none()
+                || ["sku_name", "display_name", "tenant_id"].contains(&name)
+            {
+                continue;
+            }
+            let (x, y) = (own.get(name).value.folded(), other.get(name).value.folded());
+            let likeness = match x.compare(&y) {
+                _ if x.is_null() || y.is_null() => Likeness::Same,
+                // What is being made here cannot already have its ID in a variable.
+                Likeness::Unknown | Likeness::Different if name.ends_with("_id") => {
+                    match (self.thing(&x), self.thing(&y)) {
+                        (x, y) if x == y => Likeness::Same,
+                        (Thing::Outside(x), Thing::Outside(y)) => x.compare(&y),
+                        _ => Likeness::Different,
+                    }
+                }
+                likeness => likeness,
+            };
+            match likeness {
+                Likeness::Different => return likeness,
+                Likeness::Unknown if verdict == Likeness::Same => verdict = likeness,
+                _ => {}
+            }
+        }
+        verdict
+    }
+
+    /// Whether two resources' provider configurations lead to the same subscription, account or project.
+    pub fn same_provider(&self, a: InstanceId, b: InstanceId) -> Likeness {
+        match (self.config.provider_of(self.node(a)), self.config.provider_of(self.node(b))) {
+            (x, y) if x == y => Likeness::Same,
+            _ if self.decl(a).type_name.split('_').next() != self.decl(b).type_name.split('_').next() => Likeness::Same,
+            _ => match self.provider(a).zip(self.provider(b)) {
+                Some((x, y)) => ["subscription_id", "project", "region"]
+                    .iter()
+                    .map(|name| (x.get(name), y.get(name)))
+                    .find(|(x, y)| x.is_set() && y.is_set())
+                    .map_or(Likeness::Unknown, |(x, y)| x.value.compare(&y.value)),
+                None => Likeness::Unknown,
+            },
+        }
+    }
+
+    /// The `provider` block that serves an instance, if one is written.
+    pub fn provider(&self, id: InstanceId) -> Option<Object<'a>> {
+        let provider = self.config.provider_of(self.node(id))?;
+        Some(self.object(*self.eval.instances(provider).first()?))
+    }
+
+    /// Whether a data source's read waits for the apply, on a run in which everything is new.
+    pub fn is_deferred(&self, data: InstanceId) -> bool {
+        let watches =
+            self.graph.watched(self.config, self.node(data)).into_iter().any(|node| self.eval.count(node) != Some(0));
+        let object = self.object(data);
+        watches
+            || self
+                .decl(data)
+                .body()
+                .attributes
+                .iter()
+                .any(|it| it.name != "depends_on" && object.get(&it.name).value.is_late())
+    }
+}

@@ -1,0 +1,259 @@
+//! Where one resource spells out the name or the ID of another that is in view.
+
+use rustc_hash::FxHashMap;
+
+use super::estate::Estate;
+use super::facts::names;
+use crate::eval::{Arg, InstanceId, Likeness, Object, Value};
+use crate::syntax::{Attribute, Expr};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Name,
+    /// An ID, a URI or an ARN. `exact`: the target's attribute is sure to hold the same text.
+    Id {
+        exact: bool,
+    },
+    /// A URI in settings that only the running application reads.
+    Setting,
+    /// A data source that finds it by name.
+    Lookup,
+}
+
+pub struct Mention<'a> {
+    pub user: InstanceId,
+    pub target: InstanceId,
+    pub arg: Arg<'a>,
+    pub form: Form,
+    /// The target's attribute that could be referred to instead.
+    pub attribute: Option<&'static str>,
+    /// Another resource of that name, or another subscription, may be meant.
+    pub doubtful: bool,
+}
+
+/// A child that names its parent, with the group that each states.
+pub struct Parentage<'a> {
+    pub child: InstanceId,
+    pub parent: InstanceId,
+    pub name: Arg<'a>,
+    pub child_group: Arg<'a>,
+    pub parent_group: Arg<'a>,
+}
+
+/// The kinds in view that an argument of a type can name, and whether each is then the parent.
+type Denoted<'a> = FxHashMap<(&'a str, &'a str), Vec<(&'a str, bool)>>;
+
+fn holds_id(argument: &str) -> bool {
+    ["_id", "_ids", "_uri", "_url", "_arn", "_arns", "_endpoint", "_identifier"]
+        .iter()
+        .any(|end| argument.ends_with(end))
+        || ["id", "arn", "scope", "scopes", "identity", "role", "topic", "network", "subnetwork", "secret", "key_ring"]
+            .contains(&argument)
+}
+
+fn holds_settings(argument: &str) -> bool {
+    matches!(argument, "app_settings" | "environment_variables")
+}
+
+impl<'a> Estate<'a> {
+    /// Every mention but those that are plainly references.
+    pub fn mentions(&self) -> Vec<Mention<'a>> {
+        let mut found = Vec::new();
+        let mut denoted = Denoted::default();
+        for &user in &self.all {
+            let target = self.canonical(user);
+            if target != user && self.is_managed(target) {
+                let doubtful = self.same_provider(user, target) != Likeness::Same;
+                found.push(Mention {
+                    user,
+                    target,
+                    arg: self.name(user),
+                    form: Form::Lookup,
+                    attribute: None,
+                    doubtful,
+                });
+            } else {
+                self.scan(user, &self.object(user), true, &mut denoted, &mut found);
+            }
+        }
+        found
+    }
+
+    fn scan(
+        &self,
+        user: InstanceId,
+        object: &Object<'a>,
+        top: bool,
+        denoted: &mut Denoted<'a>,
+        found: &mut Vec<Mention<'a>>,
+    ) {
+        let (Some(block), Some(env)) = (object.block(), object.env()) else { return };
+        let type_name = self.decl(user).type_name;
+        let candidate = |it: &Attribute| {
+            (names::stem(type_name, &it.name).is_some() || holds_id(&it.name) || holds_settings(&it.name))
+                && !self.is_reference(user, &it.value)
+        };
+        for attribute in
+            block.body.attributes.iter().filter(|it| candidate(it) && !(top && it.name == names::identity(type_name)))
+        {
+            let arg = object.get(&attribute.name);
+            if holds_settings(&attribute.name) {
+                found.extend(self.in_settings(user, &arg));
+                continue;
+            }
+            for arg in arg.elements() {
+                let by_id = self.spelled(&arg.value).filter(|spelled| self.node(spelled.target) != self.node(user));
+                found.extend(match by_id {
+                    Some(it) => Some(Mention {
+                        user,
+                        target: it.target,
+                        arg,
+                        form: Form::Id { exact: it.exact },
+                        attribute: it.attribute,
+                        doubtful: false,
+                    }),
+                    None => self.by_name(user, arg, self.denoted(type_name, &attribute.name, denoted), top),
+                });
+            }
+        }
+        for nested in
+            block.body.blocks.iter().filter(|nested| {
+                !matches!(nested.generates(), "lifecycle" | "provisioner" | "connection" | "tags" | "tag")
+            })
+        {
+            let mut any = false;
+            nested.body.walk(None, &mut |_, attribute| any = any || candidate(attribute));
+            for inner in if any { object.expand(nested, env) } else { Vec::new() } {
+                self.scan(user, &inner, false, denoted, found);
+            }
+        }
+    }
+
+    /// Whether an expression reads another resource's attribute, or is a list of such.
+    fn is_reference(&self, user: InstanceId, expr: &Expr) -> bool {
+        let module = self.config.module(self.config.scope_of(self.node(user)));
+        let reads = |expr: &Expr| {
+            expr.bare()
+                .traversal()
+                .and_then(|(root, steps)| module.resolve(root, steps))
+                .is_some_and(|(decl, _)| module.decls[decl as usize].kind.is_resource())
+        };
+        reads(expr) || !expr.items().is_empty() && expr.items().iter().all(reads)
+    }
+
+    fn denoted<'d>(&self, type_name: &'a str, argument: &'a str, cache: &'d mut Denoted<'a>) -> &'d [(&'a str, bool)] {
+        cache.entry((type_name, argument)).or_insert_with(|| {
+            let stem = names::stem(type_name, argument);
+            let mut kinds: Vec<_> =
+                self.by_name.keys().filter_map(|&kind| Some((kind, names::denotes(type_name, stem?, kind)?))).collect();
+            kinds.sort_unstable();
+            kinds
+        })
+    }
+
+    fn by_name(&self, user: InstanceId, arg: Arg<'a>, kinds: &[(&'a str, bool)], top: bool) -> Option<Mention<'a>> {
+        let azure = self.decl(user).type_name.starts_with("azure");
+        let mut candidates: Vec<(Likeness, InstanceId)> = Vec::new();
+        for &(kind, parent) in kinds {
+            for &id in self
+                .called(kind, &arg.value)
+                .iter()
+                .filter(|&&id| self.is_managed(id) && (azure || self.name(id).value == arg.value))
+            {
+                let place = if names::is_global(kind) {
+                    Likeness::Same
+                } else if top && (parent || !azure || kind.starts_with("azurerm_storage")) {
+                    self.same_place(user, id)
+                } else {
+                    self.same_provider(user, id)
+                };
+                candidates.extend((place != Likeness::Different).then_some((place, id)));
+            }
+        }
+        let rank = |&(place, id): &(Likeness, InstanceId)| {
+            (candidates.len() > 1 && !self.waits(user, id), place != Likeness::Same)
+        };
+        let best = *candidates.iter().min_by_key(|candidate| rank(candidate))?;
+        let target = best.1;
+        let rivals =
+            candidates.iter().any(|other| self.node(other.1) != self.node(target) && rank(other) == rank(&best));
+        let doubtful =
+            rivals || !names::is_global(self.kind(target)) && self.same_provider(user, target) != Likeness::Same;
+        let attribute = Some(names::identity(self.decl(target).type_name)).filter(|path| !path.contains('.'));
+        Some(Mention { user, target, arg, form: Form::Name, attribute, doubtful })
+    }
+
+    /// `@Microsoft.KeyVault(SecretUri=https://…)` and plain URIs among an application's settings.
+    fn in_settings(&self, user: InstanceId, settings: &Arg<'a>) -> Vec<Mention<'a>> {
+        let mention = |(key, value): (&std::rc::Rc<str>, &Value)| {
+            let last = value.pieces().len() - 1;
+            let unwrapped = value.pieces().iter().enumerate().map(|(at, piece)| {
+                let Some(text) = piece.as_str() else { return piece.clone() };
+                let text = text.strip_prefix("@Microsoft.KeyVault(SecretUri=").unwrap_or(text);
+                Value::string(if at == last { text.trim_end_matches(')') } else { text })
+            });
+            let target = self.spelled(&Value::concat(unwrapped))?.target;
+            let expr = settings.expr.and_then(|expr| expr.field(key));
+            let arg = Arg {
+                value: value.clone(),
+                expr,
+                span: expr.map_or(settings.span, |expr| expr.span),
+                assumed: settings.assumed,
+            };
+            (self.node(target) != self.node(user)).then_some(Mention {
+                user,
+                target,
+                arg,
+                form: Form::Setting,
+                attribute: None,
+                doubtful: false,
+            })
+        };
+        settings.value.fields().into_iter().flatten().filter_map(mention).collect()
+    }
+
+    /// Each child that names a parent in view, where no parent of that name is in the group that the child states.
+    pub fn parentages(&self) -> Vec<Parentage<'a>> {
+        const GROUP: &str = "resource_group_name";
+        let mut found = Vec::new();
+        let mut denoted = Denoted::default();
+        for &child in &self.all {
+            let decl = self.decl(child);
+            for attribute in decl
+                .body()
+                .attributes
+                .iter()
+                .filter(|it| it.name.ends_with("_name") && it.name != GROUP && decl.body().get(GROUP).is_some())
+            {
+                for &(kind, _) in
+                    self.denoted(decl.type_name, &attribute.name, &mut denoted).iter().filter(|(_, parent)| *parent)
+                {
+                    let (name, child_group) = (self.get(child, &attribute.name), self.get(child, GROUP));
+                    let namesakes = self.called(kind, &name.value);
+                    if namesakes.iter().any(|&id| self.get(id, GROUP).value.folded() == child_group.value.folded()) {
+                        continue;
+                    }
+                    let sources = self.graph.sources(self.config, self.node(child), name.span);
+                    let meant = |&id: &InstanceId| {
+                        (names::is_global(kind) || sources.contains(&self.node(id)))
+                            && self.same_provider(child, id) == Likeness::Same
+                    };
+                    let parent = namesakes
+                        .iter()
+                        .copied()
+                        .find(meant)
+                        .map(|parent| (parent, self.get(parent, GROUP)))
+                        .filter(|(_, group)| group.is_set());
+                    found.extend(parent.map(|(parent, parent_group)| Parentage {
+                        child,
+                        parent,
+                        name,
+                        child_group,
+                        parent_group,
+                    }));
+                }
+            }
+        }
+        found
+    }
+}

@@ -1,0 +1,118 @@
+//! A secret, a key, a certificate or a customer-managed key does not wait for the grant that allows it.
+//!
+//! Creating a vault grants its creator nothing, and no object refers to a grant, so the edge is always hidden.
+
+use super::{Context, Finding, Remedy, sleep_ordering};
+use crate::azure::facts::roles::{Access, Class, READS_ROTATION_POLICY};
+use crate::azure::{AccessNeed, Grant, Principal};
+use crate::config::DeclKind;
+use crate::report::{LinkKind, Severity};
+
+pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
+    let grants = cx.grants();
+    cx.access_needs(&cx.network_needs).iter().filter_map(|need| judge(cx, need, grants.bearing_on(cx, need))).collect()
+}
+
+fn judge(cx: &Context<'_>, need: &AccessNeed<'_>, mut grants: Vec<&Grant<'_>>) -> Option<Finding> {
+    let user = cx.node(need.user);
+    let allows = |grant: &Grant<'_>| grant.allows(need.class, need.access);
+    let is_theirs = |grant: &Grant<'_>| grant.principal == need.principal;
+    let may_be_theirs = |grant: &Grant<'_>| {
+        matches!(grant.principal, Principal::Other(_)) || matches!(need.principal, Principal::Other(_))
+    };
+    // A grant that is made from the object, such as a role on one key, cannot be what allows making it.
+    grants.retain(|grant| (is_theirs(grant) || may_be_theirs(grant)) && allows(grant) != Some(false));
+    let after = grants.iter().any(|grant| is_theirs(grant) && cx.graph.waits_for(cx.node(grant.id), user));
+    grants.retain(|grant| !cx.graph.waits_for(cx.node(grant.id), user));
+    let awaited = |grant: &&&Grant<'_>| !cx.may_precede(need.user, grant.id) || need.vault.instance() == Some(grant.id);
+    let sure = |grant: &&&Grant<'_>| is_theirs(grant) && allows(grant) == Some(true);
+    if let Some(grant) = grants.iter().filter(|grant| is_theirs(grant)).find(awaited) {
+        return lacks_rotation_read(cx, need, grant, &grants);
+    }
+    match grants.iter().find(sure) {
+        Some(grant) => Some(race(cx, need, grant, true)),
+        None if grants.iter().any(|grant| awaited(&grant)) => None,
+        None => grants.first().map(|grant| race(cx, need, grant, false)).or_else(|| ungranted(cx, need, after)),
+    }
+}
+
+fn whose(cx: &Context<'_>, need: &AccessNeed<'_>) -> String {
+    match need.principal {
+        Principal::Deployer => "whoever runs Terraform".to_owned(),
+        Principal::Identity(id, _) if cx.decl(id).type_name == "azurerm_user_assigned_identity" => cx.tell(id),
+        Principal::Identity(id, _) => format!("the identity of {}", cx.tell(id)),
+        Principal::Other(_) => "the identity that it names".to_owned(),
+    }
+}
+
+fn race(cx: &Context<'_>, need: &AccessNeed<'_>, grant: &Grant<'_>, sure: bool) -> Finding {
+    let (user, target, who) = (cx.node(need.user), cx.node(grant.id), whose(cx, need));
+    let certain = sure && !cx.waits_out_of_view(need.user) && cx.decl(need.user).kind != DeclKind::Ephemeral;
+    let doing = match need.access {
+        Access::Wrap => "may be given its key",
+        Access::Read => "may be read",
+        _ => "may be written",
+    };
+    let message = format!("{} {doing} before {} allows it", cx.say(user), cx.say(target));
+    // A pause is there to let the grant spread, so it belongs after the grant.
+    let pause = sleep_ordering::sleep_before(cx, user)
+        .and_then(|sleep| cx.wait_for(sleep, &[target]))
+        .filter(|_| cx.is_managed(need.user));
+    let remedies: Vec<Remedy> = pause.into_iter().chain(cx.wait_for(user, &[target])).collect();
+    let finding = Finding::new(Severity::warning_if(certain), message, need.arg.span, "this orders it after the vault or the key, but not after the grant")
+        .showing(grant.principal_arg.span, if sure { "this is who is let in" } else { "this may be who is let in" })
+        .about([user, target].into_iter().chain(need.vault.instance().map(|vault| cx.node(vault))))
+        .linking(user, target, LinkKind::Missing)
+        .telling(format!("The vault must already allow {who}, and nothing refers to the grant that does. Terraform starts both at once."))
+        .telling("The first apply is refused with 403 and the second passes. On destroy the grant can go first, and the delete is refused.")
+        .assuming(need.arg.assumed | grant.principal_arg.assumed | cx.eval.instance(grant.id).assumed)
+        .provided((!sure).then(|| format!("{} is the grant for {who}; its principal or its rights cannot be told", cx.say(target))))
+        .provided(sure.then(|| format!("{who} has no access from elsewhere")))
+        .provided(cx.existence_caveat(grant.id))
+        .mended_by(remedies);
+    if grant.is_policy() {
+        finding
+    } else {
+        finding.advising(
+            "A role can take minutes to spread. If the edge is not enough, put a `time_sleep` between the two.",
+        )
+    }
+}
+
+/// Only for a vault made here: any other may have grants that are out of view.
+fn ungranted(cx: &Context<'_>, need: &AccessNeed<'_>, granted_afterwards: bool) -> Option<Finding> {
+    let vault = need.vault.instance().filter(|&vault| cx.is_managed(vault) && !cx.is_handed_out(vault))?;
+    let roles = cx.uses_roles(&need.vault)?;
+    let (user, who) = (cx.node(need.user), whose(cx, need));
+    let message = format!("No grant in view lets {who} use {} for {}", cx.tell(vault), cx.say(user));
+    let finding = Finding::new(Severity::Note, message, need.arg.span, "this needs access to the vault's data")
+        .about([user, cx.node(vault)]);
+    Some(match roles {
+        _ if granted_afterwards => finding.telling("The one grant that would do waits for it, so it comes too late. Scope that grant to the vault, or use a user-assigned identity."),
+        true => finding.telling("The vault authorises by roles, so access policies count for nothing, and Owner and Contributor carry no rights to its data. A role that is assigned elsewhere may cover it."),
+        false => finding.telling("The vault authorises by access policies, so roles count for nothing, and creating a vault grants its creator nothing."),
+    })
+}
+
+fn lacks_rotation_read(
+    cx: &Context<'_>,
+    need: &AccessNeed<'_>,
+    grant: &Grant<'_>,
+    all: &[&Grant<'_>],
+) -> Option<Finding> {
+    let held = grant
+        .permissions(Class::Key)
+        .filter(|held| (need.class, need.access) == (Class::Key, Access::Write) && held.value.is_known())?;
+    let has_it = |grant: &&Grant<'_>| {
+        grant.permissions(Class::Key).is_none_or(|list| {
+            list.elements().iter().any(|it| it.is("GetRotationPolicy") || it.is("all") || !it.value.is_known())
+        })
+    };
+    if !READS_ROTATION_POLICY.has(cx.version) || all.iter().any(has_it) {
+        return None;
+    }
+    let message = format!("The policy that lets {} be written lacks `GetRotationPolicy`", cx.tell(need.user));
+    let finding = Finding::new(Severity::Note, message, held.span, "`GetRotationPolicy` is not among these")
+        .about([cx.node(need.user), cx.node(grant.id)]);
+    Some(finding.telling("From azurerm 3.46 every key's rotation policy is read, even where none is written, and the read is refused without it.").advising("Add `GetRotationPolicy`. That widens a grant, so it is left to you.").provided(cx.version_caveat()))
+}

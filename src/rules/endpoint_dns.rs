@@ -1,0 +1,214 @@
+//! An endpoint's name will not resolve to it: a wrong zone, no record, or no link to a network.
+
+use super::context::code;
+use super::{Context, Finding, Intent, Remedy};
+use crate::azure::facts::links::Subresource;
+use crate::azure::{Dns, Endpoint, Reach, Thing};
+use crate::eval::{InstanceId, quote};
+use crate::report::Severity;
+
+const GROUP: &str = "private_dns_zone_group";
+const PUBLIC_ANSWER: &str = "The name keeps resolving to the public address, so clients pass the endpoint by and a closed service refuses them.";
+
+pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for endpoint in cx.endpoints().filter(|endpoint| !cx.is_azapi(endpoint.id)) {
+        let zones = cx.dns(&endpoint);
+        let closed = || cx.host(&endpoint.target).is_some_and(|host| host.reach() == Reach::Closed);
+        if zones.is_empty() {
+            findings.extend(unregistered(cx, &endpoint, closed()));
+        } else if let Some(finding) = wrong_zone(cx, &endpoint, &zones) {
+            findings.push(finding);
+        } else {
+            findings.extend(
+                zones
+                    .iter()
+                    .flat_map(|dns| {
+                        [
+                            unlinked(cx, &endpoint, dns, &closed),
+                            by_hand(cx, &endpoint, dns),
+                            conditional_link(cx, &endpoint, dns),
+                        ]
+                    })
+                    .flatten(),
+            );
+        }
+    }
+    findings
+}
+
+/// The endpoint that another instance of the same block is.
+fn twin<'a>(cx: &Context<'a>, id: InstanceId) -> Option<Endpoint<'a>> {
+    let target = cx.thing(&cx.get(id, "private_service_connection.private_connection_resource_id").value);
+    cx.endpoints_of(&target).into_iter().find(|endpoint| endpoint.id == id)
+}
+
+fn right_zone(cx: &Context<'_>, id: InstanceId) -> Option<InstanceId> {
+    cx.zones_for(cx.subresource(&twin(cx, id)?)?).first().copied()
+}
+
+fn unregistered(cx: &Context<'_>, endpoint: &Endpoint<'_>, closed: bool) -> Option<Finding> {
+    let (node, subresource) = (cx.node(endpoint.id), cx.subresource(endpoint)?);
+    let zone = cx.zones_for(subresource).into_iter().find(|&zone| cx.is_managed(zone));
+    let ignored = cx.decl(endpoint.id).ignores(GROUP);
+    // A record whose address cannot be traced, or one made by other means, may be this endpoint's.
+    let by_other_means = zone.is_some_and(|zone| {
+        let in_zone = |record| {
+            cx.linked(record, &["private_dns_zone_id", "zone_name"], "azurerm_private_dns_zone")
+                .is_some_and(|(own, _)| own == Thing::Instance(zone))
+        };
+        cx.is_handed_out(zone)
+            || cx.managed("private_dns_a_record").any(|record| {
+                in_zone(record) && cx.get(record, "records").elements().iter().all(|it| it.value.attribute().is_none())
+            })
+    });
+    let certain = closed && zone.is_some() && !ignored && !by_other_means && !endpoint.inline;
+    let message = format!("Nothing in view registers {} in a private DNS zone", cx.say(node));
+    let finding = Finding::new(
+        Severity::warning_if(certain),
+        message,
+        endpoint.block.span,
+        "this has no `private_dns_zone_group`, and no A record holds its address",
+    )
+    .about([node].into_iter().chain(zone.map(|zone| cx.node(zone))))
+    .telling(PUBLIC_ANSWER)
+    .assuming(cx.eval.instance(endpoint.id).assumed)
+    .provided([if ignored {
+        "Azure Policy adds the zone group, as `ignore_changes` suggests"
+    } else {
+        "neither Azure Policy nor another stack adds the record"
+    }
+    .to_owned()]);
+    let referent = cx
+        .referent(node, "id", |own| right_zone(cx, own))
+        .filter(|_| !ignored && !endpoint.inline && cx.decl(endpoint.id).body().nested(GROUP).next().is_none());
+    Some(match (zone, referent) {
+        (Some(zone), Some(referent)) => finding.showing(cx.name(zone).span, "its zone is made here").mended_by([Remedy::review(
+            format!("Register it in {}", cx.tell(zone)),
+            "Azure adds an A record, and clients in linked networks start to use the endpoint. If Azure Policy adds a zone group too, the two collide.",
+            [Intent::AddZoneGroup { endpoint: node, zone: referent }],
+        )]),
+        _ if ignored => finding,
+        _ => finding.advising(format!("Add a `{GROUP}` for {}.", subresource.zone().map_or_else(|| "its zone".to_owned(), |zone| code(&zone)))),
+    })
+}
+
+fn wrong_zone(cx: &Context<'_>, endpoint: &Endpoint<'_>, zones: &[Dns<'_>]) -> Option<Finding> {
+    let subresource = cx.subresource(endpoint)?;
+    // A record in a zone of the firm's own is an alias, and no attempt at the `privatelink` one.
+    let attempts =
+        |dns: &&Dns<'_>| dns.record.is_none() || dns.name.as_ref().is_none_or(|name| name.contains("privatelink"));
+    let dns = zones
+        .iter()
+        .find(attempts)
+        .filter(|_| zones.iter().all(|dns| dns.name.as_ref().is_some_and(|name| subresource.refuses(name))))?;
+    let (node, name) = (cx.node(endpoint.id), dns.name.as_deref()?);
+    let right =
+        subresource.zone().map_or_else(|| format!("`privatelink.{}`", subresource.zones[0]), |zone| code(&zone));
+    let finding = Finding::new(Severity::Warning, format!("{} is registered in {}, but `{}` resolves in {right}", cx.say(node), code(name), subresource.name), dns.arg.span, "this is the wrong zone")
+        .about([node].into_iter().chain(dns.record.into_iter().chain(dns.zone.instance()).map(|id| cx.node(id))))
+        .telling("Azure's public DNS points the service's name at one fixed `privatelink` name, so a record in any other zone is never asked for.")
+        .telling(PUBLIC_ANSWER)
+        .assuming(dns.arg.assumed | endpoint.subresources.assumed);
+    let finding = dns
+        .zone
+        .instance()
+        .into_iter()
+        .fold(finding, |finding, zone| finding.showing(cx.name(zone).span, "it has this name"));
+    Some(match correct_zone(cx, endpoint, dns, subresource) {
+        Some(remedy) => finding.mended_by([remedy]),
+        None => finding.advising(format!("Register it in a zone named {right}.")),
+    })
+}
+
+fn correct_zone(cx: &Context<'_>, endpoint: &Endpoint<'_>, dns: &Dns<'_>, subresource: &Subresource) -> Option<Remedy> {
+    let node = cx.node(endpoint.id);
+    let in_view = cx
+        .referent(node, "id", |own| right_zone(cx, own))
+        .filter(|to| dns.record.is_none() && cx.config.scope_of(to.node) == cx.config.scope_of(node));
+    if let Some((to, expr)) = in_view.zip(dns.arg.expr) {
+        let text = format!("{}{}.id", cx.config.decl(to.node).address(), to.index);
+        return Some(Remedy::review(
+            format!("Use {}", cx.say(to.node)),
+            "The endpoint's record moves to that zone.",
+            [Intent::Refer { at: expr.span, text }],
+        ));
+    }
+    // Renaming a zone is right only if it is right for no one as it is.
+    let zone = dns.zone.instance().filter(|&zone| cx.is_managed(zone))?;
+    let wants_same = |other: Endpoint<'_>| {
+        cx.dns(&other).iter().all(|its| its.zone != dns.zone)
+            || cx.subresource(&other).is_some_and(|its| its.zones == subresource.zones)
+    };
+    let right = subresource.zone().filter(|_| cx.endpoints().all(wants_same))?;
+    let literal = cx.literal(cx.name(zone).expr?, cx.eval.env(zone), true);
+    let cost = "The zone is replaced by one of the right name, along with its links and records.";
+    literal.as_str().map(|_| {
+        Remedy::review(
+            format!("Name the zone {}", code(&right)),
+            cost,
+            [Intent::Replace { at: literal.span, text: quote(&right) }],
+        )
+    })
+}
+
+fn unlinked(cx: &Context<'_>, endpoint: &Endpoint<'_>, dns: &Dns<'_>, closed: &dyn Fn() -> bool) -> Option<Finding> {
+    let zone =
+        dns.zone.instance().filter(|&zone| dns.links.is_empty() && cx.is_managed(zone) && !cx.has_unplaced_links())?;
+    let (node, made) = (cx.node(endpoint.id), cx.node(zone));
+    // A link that is switched off was thought of, and a module or azapi may make one unseen.
+    let thought_of = cx.graph.edges_to(made).any(|edge| {
+        let decl = cx.config.decl(edge.from);
+        decl.type_name.starts_with("azapi_")
+            || decl.type_name.ends_with("_virtual_network_link") && cx.eval.count(edge.from) == Some(0)
+    });
+    let certain = closed() && !thought_of && !cx.is_handed_out(zone);
+    let finding = Finding::new(
+        Severity::warning_if(certain),
+        format!("No network in view is linked to {}", cx.say(made)),
+        cx.header(zone),
+        "a private zone answers only in the networks linked to it",
+    )
+    .showing(dns.arg.span, "the endpoint is registered there")
+    .about([made, node])
+    .telling(PUBLIC_ANSWER)
+    .assuming(cx.eval.instance(zone).assumed)
+    .provided(["no other stack links the zone".to_owned()]);
+    let only =
+        |id: InstanceId, attribute| cx.referent(node, attribute, |_| Some(id)).filter(|to| !to.index.contains('.'));
+    let link = cx.network_of(endpoint).and_then(|network| {
+        Some((network, Intent::AddZoneLink { zone: only(zone, "name")?, network: only(network, "id")? }))
+    });
+    Some(match link.filter(|_| !thought_of) {
+        Some((network, intent)) => finding.mended_by([Remedy::review(
+            format!("Link the zone to {}", cx.tell(network)),
+            "That network then resolves this zone privately, so a name that has no record in it stops resolving there.",
+            [intent],
+        )]),
+        None => finding.advising("Add an `azurerm_private_dns_zone_virtual_network_link` to the network that resolves names for the clients and the runner."),
+    })
+}
+
+fn by_hand(cx: &Context<'_>, endpoint: &Endpoint<'_>, dns: &Dns<'_>) -> Option<Finding> {
+    let record = dns.record?;
+    let message = format!("{} registers {} by hand", cx.tell(record), cx.tell(endpoint.id));
+    let finding = Finding::new(Severity::Note, message, cx.header(record), "this comes some time after the endpoint")
+        .about([cx.node(record), cx.node(endpoint.id)])
+        .telling("The service's name points into the `privatelink` zone from the moment the endpoint exists. Until this record follows, or if an apply stops between the two, the name does not resolve, and a refresh that needs it blocks the plan that would mend it.");
+    Some(
+        finding.advising(format!("A `{GROUP}` on the endpoint makes the record in the same step, and keeps it right.")),
+    )
+}
+
+fn conditional_link(cx: &Context<'_>, endpoint: &Endpoint<'_>, dns: &Dns<'_>) -> Option<Finding> {
+    let &link = dns.links.first().filter(|_| dns.links.iter().all(|&link| !cx.accompanies(endpoint.id, link)))?;
+    let condition = cx.decl(link).repetition()?;
+    let message =
+        format!("{} exists only under a condition that {} does not share", cx.tell(link), cx.tell(endpoint.id));
+    let finding = Finding::new(Severity::Note, message, condition.span, "without it, the zone answers in no network")
+        .about([cx.node(link), cx.node(endpoint.id)]);
+    Some(
+        finding
+            .advising("Make sure that, whenever this is off, something else links the zone to the runner's network."),
+    )
+}
