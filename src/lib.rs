@@ -15,6 +15,8 @@ pub mod eval;
 
 pub mod azure;
 
+pub mod manual;
+
 pub mod report;
 
 pub mod rules;
