@@ -47,19 +47,14 @@ fn section(title: &'static str, class: &'static str, items: Vec<AnyView>) -> Opt
 
 fn alternative(app: App, finding: usize, at: usize, fix: Fix) -> AnyView {
     let wish = move || Wish::Fix { finding, fix: at };
-    let is_previewed = move || app.offer.read().as_ref().is_some_and(|offer| offer.wish == wish());
+    let is_previewed = move || flag(app.offer.read().as_ref().is_some_and(|offer| offer.wish == wish()));
     view! {
         <li class="alternative">
             <h4>{prose(&fix.title)}</h4>
             <p>{cost(&fix)}</p>
             <div class="actions">
-                <button
-                    type="button"
-                    class=if at == 0 { "button primary" } else { "button" }
-                    aria-pressed=move || flag(is_previewed())
-                    on:click=move |_| app.preview(wish())
-                >
-                    "Preview fix"
+                <button type="button" class="button" aria-pressed=is_previewed on:click=move |_| app.preview(wish())>
+                    "Preview"
                 </button>
                 {safety(fix.safety)}
             </div>

@@ -162,13 +162,11 @@ fn Row(app: App, index: usize, open: Memo<Option<usize>>, is_folded: RwSignal<bo
         })
     };
     let rest = move || {
-        if is_open.get() {
-            return Some(view! { <Explanation app index /> }.into_any());
-        }
-        let has_fix = heading.read().as_ref()?.has_fix;
-        has_fix.then(|| {
-            button("button quick-fix", "Preview fix", move || app.preview(Wish::Fix { finding: index, fix: 0 }))
-        })
+        let has_fix = heading.read().as_ref().is_some_and(|heading| heading.has_fix);
+        let class = if is_open.get() { "button primary quick-fix" } else { "button quick-fix" };
+        let fix =
+            has_fix.then(|| button(class, "Preview fix", move || app.preview(Wish::Fix { finding: index, fix: 0 })));
+        (fix, is_open.get().then(|| view! { <Explanation app index /> }))
     };
     view! {
         <li

@@ -22,7 +22,7 @@ pub fn Page(app: App) -> impl IntoView {
         let _ = document().document_element().map(|root| root.set_attribute("data-theme", theme));
     });
     let is_over = accept_drops(app);
-    let (across, down) = (RwSignal::new(44), RwSignal::new(55));
+    let (across, down) = (RwSignal::new(44), RwSignal::new(51));
     let shares = move || format!("--across:{}%;--down:{}%", across.get(), down.get());
     let panes = move || match app.panes.get() {
         Panes::Both => "both",

@@ -55,8 +55,8 @@ test("the worker's wasm and glue hold no network call, nor a way to make one up"
 });
 
 test("the engine is in the worker's wasm and not in the page's", () => {
-  expect(read(/^engine-.*\.wasm$/).includes("privatelink.blob")).toBe(true);
-  expect(read(/^page-.*\.wasm$/).includes("privatelink.blob")).toBe(false);
+  expect(read(/^engine-.*\.wasm$/).includes("blob.core.windows.net")).toBe(true);
+  expect(read(/^page-.*\.wasm$/).includes("blob.core.windows.net")).toBe(false);
 });
 
 test("every script, style and wasm file is named for its content, so deployments cannot mix", () => {

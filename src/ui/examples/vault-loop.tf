@@ -3,18 +3,18 @@
 
 resource "azurerm_key_vault" "payments" {
   name                = "kv-payments-prod"
-  location            = azurerm_resource_group.payments.location
-  resource_group_name = azurerm_resource_group.payments.name
+  location            = azurerm_resource_group.prod.location
+  resource_group_name = azurerm_resource_group.prod.name
   tenant_id           = var.tenant_id
   sku_name            = "standard"
 
   public_network_access_enabled = false
 }
 
-resource "azurerm_private_endpoint" "vault" {
+resource "azurerm_private_endpoint" "payments" {
   name                = "pe-payments-vault"
-  location            = azurerm_resource_group.payments.location
-  resource_group_name = azurerm_resource_group.payments.name
+  location            = azurerm_resource_group.prod.location
+  resource_group_name = azurerm_resource_group.prod.name
   subnet_id           = var.subnet_id
 
   private_service_connection {
@@ -26,23 +26,23 @@ resource "azurerm_private_endpoint" "vault" {
 
   private_dns_zone_group {
     name                 = "vault"
-    private_dns_zone_ids = [azurerm_private_dns_zone.vault.id]
+    private_dns_zone_ids = [azurerm_private_dns_zone.vaults.id]
   }
 }
 
-resource "azurerm_private_dns_zone" "vault" {
+resource "azurerm_private_dns_zone" "vaults" {
   name                = "privatelink.vaultcore.azure.net"
-  resource_group_name = azurerm_resource_group.payments.name
+  resource_group_name = azurerm_resource_group.prod.name
 }
 
-resource "azurerm_private_dns_zone_virtual_network_link" "vault" {
+resource "azurerm_private_dns_zone_virtual_network_link" "hub" {
   name                  = "payments"
-  resource_group_name   = azurerm_resource_group.payments.name
-  private_dns_zone_name = azurerm_private_dns_zone.vault.name
+  resource_group_name   = azurerm_resource_group.prod.name
+  private_dns_zone_name = azurerm_private_dns_zone.vaults.name
   virtual_network_id    = var.network_id
 }
 
-resource "azurerm_resource_group" "payments" {
+resource "azurerm_resource_group" "prod" {
   name     = "rg-payments-prod"
   location = "westeurope"
 }
