@@ -9,6 +9,7 @@ use lexopt::prelude::*;
 use super::{Failure, help};
 use crate::diagram::Diagram;
 use crate::export::{dot, mermaid, svg};
+use crate::manual::{self, Entry};
 use crate::report::FixOptions;
 
 pub enum Command {
@@ -95,6 +96,7 @@ fn options(name: &str, help: String, mut parser: lexopt::Parser) -> Result<Comma
     while let Some(argument) = parser.next()? {
         match (name, argument) {
             (_, Short('h') | Long("help")) => return Ok(Command::Print(help)),
+            ("explain", Value(id)) => return Ok(Command::Print(help::entry(rule(&id.string()?)?))),
             (_, Value(value)) if path.is_none() => path = Some(value),
             (_, Long("var-file")) => source.var_files.push(parser.value()?.into()),
             (_, Long("log")) => source.logs.push(parser.value()?.into()),
@@ -107,11 +109,14 @@ fn options(name: &str, help: String, mut parser: lexopt::Parser) -> Result<Comma
             ("check" | "graph", Long("format")) => format = Some(parser.value()?.string()?),
             ("fix", Long("write")) => write = true,
             ("fix", Long("review")) => options.review = true,
-            ("fix", Long("rule")) => options.rule = Some(parser.value()?.string()?),
+            ("fix", Long("rule")) => options.rule = Some(rule(&parser.value()?.string()?)?.id.to_owned()),
             ("link", Long("base")) => base = Some(parser.value()?.string()?),
             ("link", Long("keep-secrets")) => keep_secrets = true,
             (_, other) => return Err(other.unexpected()),
         }
+    }
+    if name == "explain" {
+        return Ok(Command::Print(help::rules()));
     }
     source.path = path.ok_or("PATH is missing: give a folder such as `.`, a file, or `-` for standard input")?.into();
     Ok(match name {
@@ -131,6 +136,16 @@ fn choose<T: Copy>(name: Option<String>, formats: &[(&str, T)]) -> Result<T, Str
     formats.iter().find(|format| format.0 == name).map(|format| format.1).ok_or_else(|| {
         let names: Vec<&str> = formats.iter().map(|format| format.0).collect();
         format!("`{name}` is not a format here. They are {}", names.join(", "))
+    })
+}
+
+fn rule(id: &str) -> Result<&'static Entry, String> {
+    manual::entry(id).ok_or_else(|| {
+        let ids: Vec<&str> = manual::ENTRIES.iter().map(|entry| entry.id).collect();
+        match similar::get_close_matches(id, &ids, 1, 0.6).first() {
+            Some(near) => format!("`{id}` is not a rule, but `{near}` is"),
+            None => format!("`{id}` is not a rule; `unknot explain` lists them"),
+        }
     })
 }
 

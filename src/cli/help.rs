@@ -1,4 +1,6 @@
-//! What `--help` prints.
+//! What `--help` and `explain` print.
+
+use crate::manual::{ENTRIES, Entry};
 
 pub const OVERVIEW: &str = "\
 Unknot finds the hidden cycles and missing references that make a Terraform apply fail.
@@ -62,6 +64,12 @@ Options:
   --keep-secrets  Replace nothing
 ";
 
+const EXPLAIN: &str = "\
+Print a rule's entry in the manual, with a failing and a mended example. With no RULE, list the rules.
+
+Usage: unknot explain [RULE]
+";
+
 const READING: &str = "
 PATH is a root module's folder. One file, or `-` for standard input, is read as a paste.
 
@@ -79,7 +87,19 @@ pub fn command(name: &str) -> Option<String> {
         "graph" => GRAPH,
         "fix" => FIX,
         "link" => LINK,
+        "explain" => return Some(EXPLAIN.to_owned()),
         _ => return None,
     };
     Some([own, READING].concat())
+}
+
+/// A line for each rule.
+pub fn rules() -> String {
+    let width = ENTRIES.iter().map(|entry| entry.id.len()).max().unwrap_or(0);
+    ENTRIES.iter().map(|entry| format!("{:width$}  {}\n", entry.id, entry.title)).collect()
+}
+
+/// A page of the manual. It stays Markdown, which reads well as it is.
+pub fn entry(entry: &Entry) -> String {
+    format!("# {}: {}\n\n{}", entry.id, entry.title, entry.text)
 }

@@ -7,9 +7,12 @@ use serde_json::{Value, json};
 
 use super::position::Positions;
 use super::text;
+use crate::manual;
 use crate::report::{Finding, Place, Report};
 use crate::source::Workspace;
 
+/// Code scanning takes a description of up to 1,024 characters.
+const DESCRIPTION: usize = 1_000;
 const NOT_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
 /// `paths` names each of the workspace's files from the top of the repository.
@@ -54,7 +57,15 @@ pub fn render(workspace: &Workspace, paths: &[String], report: &Report) -> Strin
 }
 
 fn rule(id: &str) -> Value {
-    json!({"id": id, "properties": {"tags": ["terraform", "correctness"]}})
+    let (title, page) = manual::entry(id).map_or((id, id), |entry| (entry.title, entry.text));
+    let opening = page.split("\n\n").next().unwrap_or(page).replace('\n', " ");
+    json!({
+        "id": id,
+        "shortDescription": {"text": title},
+        "fullDescription": {"text": text::clipped(&opening, DESCRIPTION)},
+        "help": {"text": page, "markdown": page},
+        "properties": {"tags": ["terraform", "correctness"]},
+    })
 }
 
 fn message(finding: &Finding) -> String {
