@@ -132,7 +132,7 @@ impl Edges<'_> {
                 LinkKind::Missing => (EdgeKind::Missing, Some("should wait for".to_owned())),
                 // The weaker kind, so that an edge which the graph has keeps its own.
                 LinkKind::Written if hidden_loop => (EdgeKind::DependsOn, Some("Terraform waits for".to_owned())),
-                LinkKind::Written => (EdgeKind::DependsOn, (closed && !missing).then(|| cycle_label(finding, index))),
+                LinkKind::Written => (EdgeKind::DependsOn, (closed && !missing).then(|| cycle_label(finding, link))),
             };
             if let Some(edge) = self.add(from, to, kind) {
                 let mark = self.marks.entry(edge).or_default();
@@ -156,9 +156,9 @@ fn drawn_end(links: &[Link], start: usize, numbers: &FxHashMap<&str, u32>) -> Op
     None
 }
 
-/// A cycle's evidence is the line that makes each of its links.
-fn cycle_label(finding: &Finding, link: usize) -> String {
-    match finding.evidence.get(link).filter(|_| finding.evidence.len() == finding.links.len()) {
+/// A cycle's evidence is the line that makes each of its edges, told from the one that waits.
+fn cycle_label(finding: &Finding, link: &Link) -> String {
+    match finding.evidence.iter().find(|evidence| evidence.label.split('`').nth(1) == Some(&link.from)) {
         Some(evidence) => format!("cycle, line {}", evidence.place.line),
         None => "cycle".to_owned(),
     }

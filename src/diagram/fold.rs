@@ -109,7 +109,8 @@ fn single(node: &report::Node, family: Family, frame: Option<u32>, wave: Option<
         type_name: node.type_name.clone(),
         form: Form::Single(node.kind),
         family,
-        instances: node.instances,
+        // Of what is out of view nothing is known, which its dashes say already.
+        instances: node.instances.or((node.kind == report::NodeKind::Placeholder).then_some(1)),
         frame,
         wave,
         findings: Vec::new(),

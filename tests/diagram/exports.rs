@@ -115,3 +115,17 @@ fn an_excerpt_is_small_however_large_the_diagram() {
     assert!(far.matches('<').count() < 1500);
     assert_eq!(far.matches("class=\"badge\"").count(), diagram.involved.len());
 }
+
+#[test]
+fn from_afar_a_crowd_of_notes_does_not_hide_a_warning() {
+    let mut sketch = estate(2000, false, 1);
+    let warnings = sketch.findings.len();
+    for index in 0..150 {
+        let (vault, endpoint) =
+            (format!("azurerm_key_vault.app{index}"), format!("azurerm_private_endpoint.app{index}"));
+        sketch.finding(Severity::Note, &[(&endpoint, &vault, LinkKind::Written), (&vault, &endpoint, LinkKind::Loop)]);
+    }
+    let diagram = sketch.draw(&View::default());
+    let viewing = Viewing { window: diagram.bounds(), scale: 0.05, selected: None, finding: None, chain: &[] };
+    assert_eq!(excerpt(&diagram, &LIGHT, viewing).matches("class=\"badge\"").count(), warnings);
+}

@@ -179,3 +179,9 @@ fn modules_that_wait_for_whole_modules_are_drawn_with_few_edges() {
     let open = sketch.draw(&View { folding: Folding::Open, ..View::default() });
     assert_eq!((open.nodes.len(), open.edges.len()), (640, 320 * 320));
 }
+
+#[test]
+fn nodes_without_edges_do_not_widen_the_picture() {
+    let width = |text: &str| Sketch::parse(text).draw(&View::default()).width;
+    assert!(width("a -> b -> c\nx\ny\nz") < width("x\ny\nz"));
+}

@@ -118,7 +118,26 @@ impl<'a> Items<'a> {
             ranks[item] =
                 below.of(item as u32).iter().map(|&lower| ranks[lower as usize] - 1).min().unwrap_or(ranks[item]);
         }
+        if self.scope.thorough {
+            self.tuck_in_loners(&below, &mut ranks);
+        }
         ranks
+    }
+
+    /// Moves each item with no wire to the narrowest rank, where it widens the picture least.
+    fn tuck_in_loners(&self, below: &Lists, ranks: &mut [u32]) {
+        let is_loner = |item: usize| {
+            self.pull[item] == 0 && below.of(item as u32).is_empty() && self.scope.items[item].wave.is_none()
+        };
+        let mut widths = vec![0; ranks.iter().max().map_or(0, |&deepest| deepest as usize + 1)];
+        (0..ranks.len())
+            .filter(|&item| !is_loner(item))
+            .for_each(|item| widths[ranks[item] as usize] += self.width(item));
+        for (item, rank) in ranks.iter_mut().enumerate().filter(|(item, _)| is_loner(*item)) {
+            let narrowest = (0..widths.len()).min_by_key(|&rank| widths[rank]).unwrap_or(0);
+            widths[narrowest] += self.width(item);
+            *rank = narrowest as u32;
+        }
     }
 
     /// An order that keeps wires short: kin together or, within a wave, near the wave that their wires lead to.

@@ -18,7 +18,8 @@ impl Painter<'_> {
         let is_wanted = |edge: &&Edge| self.level != Level::Merged || !edge.quiet || self.is_chosen(edge);
         for edge in diagram.edges.iter().filter(is_wanted).filter(|edge| self.sees_route(&edge.route)) {
             match edge {
-                _ if edge.severity.is_some() => marked.push(edge),
+                _ if self.stands_out(edge.severity, &edge.findings) => marked.push(edge),
+                _ if !edge.kind.is_written() => {}
                 _ if self.is_chosen(edge) => chosen.push(edge),
                 _ if edge.quiet => quiet.push(edge),
                 _ => plain.push(edge),
@@ -83,7 +84,7 @@ impl Painter<'_> {
         for edge in edges {
             let size = if edge.severity.is_some() { 9 } else { 7 };
             let heads = if edge.kind == EdgeKind::DependsOn { &mut hollow } else { &mut solid };
-            trace(&edge.route, if self.level == Level::Full { size } else { 0 }, &mut lines, heads);
+            trace(edge, if self.level == Level::Full { size } else { 0 }, &mut lines, heads);
         }
         self.out.path(&lines, "none", colour).attr("stroke-width", width);
         match edges[0].kind {
@@ -100,27 +101,33 @@ impl Painter<'_> {
 }
 
 /// Adds a route to `lines`, and its arrowhead to `heads`. With no head, it is for a distant view, and has no curves either.
-fn trace(route: &[Point], head: i32, lines: &mut Data, heads: &mut Data) {
+fn trace(edge: &Edge, head: i32, lines: &mut Data, heads: &mut Data) {
+    let route = &edge.route[..];
     let [start, .., tip] = *route else { return };
-    let before = route[route.len() - 2];
-    let (dx, dy) = if before.y == tip.y { ((tip.x - before.x).signum(), 0) } else { (0, (tip.y - before.y).signum()) };
-    let base = Point { x: tip.x - dx * (head + 1), y: tip.y - dy * (head + 1) };
-    if head > 0 {
-        let wing = head / 2;
-        heads.add(
-            b'M',
-            &[tip.x - dx, tip.y - dy, base.x + dy * wing, base.y + dx * wing, base.x - dy * wing, base.y - dx * wing],
-        );
-        heads.add(b'z', &[]);
+    lines.add(b'M', &[start.x, start.y]);
+
+    // An edge that bows out round its label is one arc, so that the two halves of a loop make a ring.
+    if let [_, enter, leave, _] = *route
+        && edge.label.is_some()
+        && head > 0
+        && [start, tip].iter().all(|end| (12..90).contains(&((enter.x - end.x) * (enter.x - start.x).signum())))
+    {
+        let bend = |end: Point, side: Point| Point { x: side.x, y: end.y + (side.y - end.y) * 2 / 5 };
+        let (first, last) = (bend(start, enter), bend(tip, leave));
+        let base = arrowhead(last, tip, head, heads);
+        lines.add(b'Q', &[first.x, first.y, enter.x, enter.y]);
+        lines.add(b'L', &[leave.x, leave.y]);
+        return lines.add(b'Q', &[last.x, last.y, base.x, base.y]);
     }
 
+    let before = route[route.len() - 2];
+    let base = arrowhead(if before.y == tip.y { before } else { Point { x: tip.x, ..before } }, tip, head, heads);
     let point = |index: usize| if index + 1 == route.len() { base } else { route[index] };
     let toward = |from: Point, to: Point, by: i32| Point {
         x: from.x + (to.x - from.x).signum() * by,
         y: from.y + (to.y - from.y).signum() * by,
     };
     let length = |a: Point, b: Point| (a.x - b.x).abs() + (a.y - b.y).abs();
-    lines.add(b'M', &[start.x, start.y]);
     for index in 1..route.len() {
         let (from, to) = (point(index - 1), point(index));
         let next = (index + 1 < route.len()).then(|| point(index + 1));
@@ -136,4 +143,21 @@ fn trace(route: &[Point], head: i32, lines: &mut Data, heads: &mut Data) {
             lines.add(b'L', &[to.x, to.y]);
         }
     }
+}
+
+/// Adds a head that points from `tail` to `tip`, and returns where the line should meet it.
+fn arrowhead(tail: Point, tip: Point, size: i32, heads: &mut Data) -> Point {
+    if size == 0 {
+        return tip;
+    }
+    let (dx, dy) = (f64::from(tip.x - tail.x), f64::from(tip.y - tail.y));
+    let length = (dx * dx + dy * dy).sqrt().max(1.0);
+    let at = |back: i32, aside: i32| {
+        let (back, aside) = (f64::from(back) / length, f64::from(aside) / length);
+        Point { x: tip.x + (dy * aside - dx * back).round() as i32, y: tip.y - (dy * back + dx * aside).round() as i32 }
+    };
+    let [point, left, right] = [at(1, 0), at(size + 1, size / 2), at(size + 1, -size / 2)];
+    heads.add(b'M', &[point.x, point.y, left.x, left.y, right.x, right.y]);
+    heads.add(b'z', &[]);
+    at(size + 1, 0)
 }

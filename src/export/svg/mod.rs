@@ -15,11 +15,14 @@ pub use markup::visible;
 pub use style::{LIGHT, Palette};
 
 use crate::diagram::{Diagram, Point, Rect};
+use crate::report::Severity;
 use markup::{Data, Markup};
 
 /// How many nodes a browser can take in one short task as cards, and as bare tiles.
-const MOST_CARDS: usize = 200;
-const MOST_TILES: usize = 1200;
+const MOST_CARDS: usize = 160;
+const MOST_TILES: usize = 700;
+/// Among more findings than this, a distant view leaves out the notes.
+const FEW_FINDINGS: usize = 20;
 /// Below this scale a card is only a smudge.
 const FAINT: f64 = 0.25;
 
@@ -110,10 +113,12 @@ pub fn thumbnail(diagram: &Diagram, palette: &Palette) -> String {
     let mut layers = <[Data; 4]>::default();
     // So small a picture has no room for more.
     let stride = diagram.nodes.len() / 3000 + 1;
-    for (_, node) in
-        diagram.nodes.iter().enumerate().filter(|(index, node)| index % stride == 0 || node.severity.is_some())
-    {
-        let data = &mut layers[node.severity.map_or(3, |severity| severity as usize)];
+    for (index, node) in diagram.nodes.iter().enumerate() {
+        let severity = node.severity.filter(|&severity| is_notable(diagram, severity));
+        if severity.is_none() && index % stride > 0 {
+            continue;
+        }
+        let data = &mut layers[severity.map_or(3, |severity| severity as usize)];
         data.add(b'M', &[node.rect.x + 24, node.rect.centre().y]);
         data.add(b'h', &[node.rect.width - 48]);
     }
@@ -124,6 +129,10 @@ pub fn thumbnail(diagram: &Diagram, palette: &Palette) -> String {
             .raw(" stroke-width=\"4\" stroke-linecap=\"round\" vector-effect=\"non-scaling-stroke\"/>");
     }
     out.finish()
+}
+
+fn is_notable(diagram: &Diagram, severity: Severity) -> bool {
+    severity != Severity::Note || diagram.involved.len() <= FEW_FINDINGS
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -179,6 +188,13 @@ impl<'a> Painter<'a> {
             frames.iter().for_each(|frame| self.frame_title(frame));
         }
         self.nodes(nodes);
+    }
+
+    /// Whether findings are marked on something. From afar, a crowd of notes would hide the errors and warnings.
+    fn stands_out(&self, severity: Option<Severity>, findings: &[u32]) -> bool {
+        let is_selected = || self.finding.is_some_and(|finding| findings.contains(&finding));
+        severity
+            .is_some_and(|severity| self.level == Level::Full || is_notable(self.diagram, severity) || is_selected())
     }
 
     /// The classes by which the page's style sheet brings out what is selected.

@@ -68,7 +68,10 @@ impl Painter<'_> {
             let class = self.class("node", &node.findings, selected);
             match self.level {
                 Level::Full => self.card(node, &class, selected),
-                Level::Merged if !selected && (node.findings.is_empty() || apart > super::MOST_CARDS * 2) => {
+                Level::Merged
+                    if !selected
+                        && (!self.stands_out(node.severity, &node.findings) || apart > super::MOST_CARDS * 2) =>
+                {
                     let data = &mut merged[node.family as usize];
                     data.add(b'M', &[node.rect.x, node.rect.y]);
                     data.add(b'h', &[node.rect.width]);
@@ -93,25 +96,14 @@ impl Painter<'_> {
             self.landmarks(seen);
             // From afar a finding is one badge, large enough to see, on its first node.
             let mut shown = vec![false; self.diagram.involved.len()];
-            for node in seen
-                .iter()
-                .map(|&index| &nodes[index])
-                .filter(|node| node.severity.is_some())
-                .take(super::MOST_CARDS * 2)
-            {
-                if node
-                    .findings
-                    .iter()
-                    .filter(|&&finding| !std::mem::replace(&mut shown[finding as usize], true))
-                    .count()
-                    > 0
-                {
-                    self.node_badge(
-                        node,
-                        Point { x: node.rect.right(), y: node.rect.y },
-                        (self.magnify * 2 / 3).max(1),
-                    );
-                }
+            let mut is_first = |node: &&Node| {
+                node.findings.first().is_some_and(|&finding| !std::mem::replace(&mut shown[finding as usize], true))
+            };
+            let flagged =
+                seen.iter().map(|&index| &nodes[index]).filter(|node| self.stands_out(node.severity, &node.findings));
+            let flagged: Vec<_> = flagged.filter(&mut is_first).collect();
+            for node in flagged.iter().step_by(flagged.len() / (2 * super::MOST_CARDS) + 1) {
+                self.node_badge(node, Point { x: node.rect.right(), y: node.rect.y }, (self.magnify * 2 / 3).max(1));
             }
         }
     }
