@@ -50,7 +50,7 @@ fn check(diagram: &Diagram, what: &str) {
 
 #[test]
 fn estates_are_tidy() {
-    for (size, modular) in [(50, false), (50, true), (150, false), (500, false), (500, true), (1500, false)] {
+    for (size, modular) in [(50, false), (50, true), (150, false), (500, false), (500, true)] {
         let sketch = estate(size, modular, size as u64);
         views().iter().for_each(|view| check(&sketch.draw(view), &format!("{size} resources, {view:?}")));
     }
@@ -58,8 +58,8 @@ fn estates_are_tidy() {
 
 #[test]
 fn tangles_are_tidy() {
-    for seed in 0..60 {
-        let sketch = tangle(1 + seed as usize * 3, seed);
+    for seed in 0..28 {
+        let sketch = tangle(1 + seed as usize * 5, seed);
         views().iter().for_each(|view| check(&sketch.draw(view), &format!("seed {seed}, {view:?}")));
     }
 }

@@ -82,7 +82,7 @@ impl Painter<'_> {
     pub(super) fn lines(&mut self, edges: &[&Edge], colour: &str, width: &str) {
         let [mut lines, mut hollow, mut solid] = <[Data; 3]>::default();
         for edge in edges {
-            let size = if edge.severity.is_some() { 9 } else { 7 };
+            let size = if edge.severity.is_some() { 10 } else { 7 };
             let heads = if edge.kind == EdgeKind::DependsOn { &mut hollow } else { &mut solid };
             trace(edge, if self.level == Level::Full { size } else { 0 }, &mut lines, heads);
         }
@@ -112,7 +112,7 @@ fn trace(edge: &Edge, head: i32, lines: &mut Data, heads: &mut Data) {
         && head > 0
         && [start, tip].iter().all(|end| (12..90).contains(&((enter.x - end.x) * (enter.x - start.x).signum())))
     {
-        let bend = |end: Point, side: Point| Point { x: side.x, y: end.y + (side.y - end.y) * 2 / 5 };
+        let bend = |end: Point, side: Point| Point { x: side.x, y: end.y + (side.y - end.y) * 11 / 20 };
         let (first, last) = (bend(start, enter), bend(tip, leave));
         let base = arrowhead(last, tip, head, heads);
         lines.add(b'Q', &[first.x, first.y, enter.x, enter.y]);
