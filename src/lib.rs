@@ -21,6 +21,8 @@ pub mod report;
 
 pub mod rules;
 
+pub mod fix;
+
 pub mod engine;
 
 pub mod diagram;

@@ -120,8 +120,16 @@ impl Session {
     /// The shortest chain by which one address waits for another.
     pub fn why(&self, from: &str, to: &str) -> Option<Vec<Step>> {
         let Results { config, graph, .. } = self.analysis.results();
-        let to = config.node_at(to)?;
-        Some(self.steps(&graph.chain(config.node_at(from)?, to)?))
+        let chain = graph.chain(self.end_of(config.node_at(from)?), config.node_at(to)?)?;
+        // Between modules, the first and last edges say only what each of them holds.
+        let start = chain.iter().take_while(|edge| edge.cause == graph::Cause::End).count();
+        let end = chain.len() - chain.iter().rev().take_while(|edge| edge.cause == graph::Cause::Start).count();
+        Some(self.steps(chain.get(start..end).filter(|rest| !rest.is_empty()).unwrap_or(&chain)))
+    }
+
+    /// For a module, the node that waits for all of it; any other node is its own end.
+    pub(super) fn end_of(&self, node: NodeId) -> NodeId {
+        NodeId(node.0 + u32::from(self.analysis.results().config.callee(node).is_some()))
     }
 
     pub(super) fn steps(&self, chain: &[&graph::Edge]) -> Vec<Step> {

@@ -3,10 +3,11 @@
 mod graph;
 mod places;
 mod report;
+mod rewrite;
 
 use places::Lines;
 
-use crate::report::{Completions, Declined, FixOptions, Hover, Place, Report, Rewrite};
+use crate::report::{Completions, Declined, Hover, Place, Report, Rewrite};
 use crate::rules::Analysis;
 use crate::source::{Refusal, Span, Workspace};
 use crate::{config, syntax};
@@ -66,30 +67,6 @@ impl Session {
 
     fn place(&self, span: Span) -> Place {
         self.lines.place(self.workspace(), span)
-    }
-
-    /// Carries out one fix of one finding, both by index, and verifies the result.
-    pub fn preview(&self, _finding: usize, _fix: usize) -> Result<Rewrite, Declined> {
-        Err("There is no such fix.".to_owned().into())
-    }
-
-    /// Takes each finding's first remedy, and repeats until nothing is left to mend.
-    pub fn fix_all(&self, _options: &FixOptions) -> Rewrite {
-        Rewrite::default()
-    }
-
-    /// Writes the `depends_on` that makes one address wait for another.
-    pub fn wait_for(&self, from: &str, _to: &str) -> Result<Rewrite, Declined> {
-        Err(format!("{from} is not declared.").into())
-    }
-
-    /// The workspace as it would be after a rewrite.
-    pub fn after(&self, rewrite: &Rewrite) -> Workspace {
-        let mut workspace = self.workspace().clone();
-        for change in &rewrite.changes {
-            workspace.files[change.file as usize].text.clone_from(&change.text);
-        }
-        workspace
     }
 
     pub fn definition(&self, _file: u32, _offset: u32) -> Option<Place> {

@@ -212,6 +212,6 @@ impl<'a> Context<'a> {
 }
 
 /// `[0]` or `["blob"]`.
-pub(super) fn index(key: &Value) -> Option<String> {
+pub fn index(key: &Value) -> Option<String> {
     Some(format!("[{}]", key.as_str().map(quote).or_else(|| key.to_text().map(|text| text.to_string()))?))
 }

@@ -57,11 +57,10 @@ pub(super) fn remedies(cx: &Context<'_>, data: NodeId, resource: NodeId) -> Vec<
         .flat_map(|decl| &decl.references)
         .filter(|it| cx.config.node(scope, it.target) == data);
     let has = |name: &str| SHARED.contains(&name) || made.body().get(name).is_some();
-    let single = lookup.repetition().is_none() && made.repetition().is_none() && lookup.type_name == made.type_name;
-    let alike = single
-        && scope == cx.config.scope_of(resource)
-        && cx.config.twins(data).nth(1).is_none()
-        && !cx.graph.waits_for(resource, data);
+    // A module that is called twice may rightly look up something that exists for its other caller.
+    let single =
+        cx.eval.count(data) == Some(1) && lookup.repetition().is_none() && cx.config.twins(data).nth(1).is_none();
+    let alike = single && lookup.type_name == made.type_name && !cx.graph.waits_for(resource, data);
     let cost = format!("{} is removed, and what read it reads the resource.", cx.say(data));
     let direct = (alike && readers.all(|it| it.is_depends_on() || it.member.is_some_and(has))).then(|| {
         Remedy::review(format!("Use {} itself", cx.say(resource)), cost, [Intent::UseResource { data, resource }])

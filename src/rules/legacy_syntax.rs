@@ -28,7 +28,7 @@ pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
 }
 
 /// Each expression of a file that is spelled the old way, with its modern spelling.
-pub fn legacy_spellings(unit: &Unit, text: &str) -> Vec<(Span, String)> {
+fn legacy_spellings(unit: &Unit, text: &str) -> Vec<(Span, String)> {
     let mut found = Vec::new();
     for block in unit.chunks.iter().flat_map(|chunk| &chunk.body.blocks).filter(|block| !block.broken) {
         // JSON has no other way to write an expression.

@@ -34,8 +34,8 @@ use std::collections::hash_map::Entry;
 
 pub use analysis::{Analysis, Results};
 use context::Context;
+pub use context::index;
 pub use finding::{Finding, Party};
-pub use legacy_syntax::legacy_spellings;
 pub use remedy::{Intent, Referent, Remedy};
 use rustc_hash::FxHashMap;
 
