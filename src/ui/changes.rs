@@ -63,6 +63,11 @@ impl State {
         let (range, text) = self.project.write_untracked().documents[file].edit(from, to, insert);
         let splice = Splice { file: file as u32, start: range.start as u32, end: range.end as u32, text };
         self.tell(|outbox| outbox.edited(Some(splice)));
+        if from == 0 && to > 0 {
+            // Most likely a paste over everything, in which the same address means something else.
+            assign(self.address, None);
+            assign(self.finding, None);
+        }
         assign(self.origin, Origin::Unsaved);
         self.forget_source();
         self.changed();

@@ -11,7 +11,7 @@ use super::changes::{Change, Incoming, Origin};
 use super::share::ShareDialog;
 use super::widgets::{button, icon_button, icons, prose};
 use crate::source::Refusal;
-use crate::worker::{Document, Wish};
+use crate::worker::{Document, Request, Response, Wish};
 
 #[derive(Clone)]
 pub enum Modal {
@@ -135,7 +135,7 @@ fn content(app: App, modal: Modal, dismiss: impl Fn() + Copy + 'static) -> (Stri
             };
             ("Rename the resource".into(), naming(app, "New name", String::new(), "Preview", Box::new(rename)))
         }
-        Modal::Manual(rule) => (rule, ().into_any()),
+        Modal::Manual(rule) => (rule.clone(), manual(app, rule)),
         Modal::Share => ("Share".into(), view! { <ShareDialog app /> }.into_any()),
         Modal::Help => ("About Unknot".into(), help()),
     }
@@ -167,6 +167,17 @@ fn naming(app: App, label: &'static str, value: String, verb: &'static str, acce
         </form>
     }
     .into_any()
+}
+
+/// The markup comes from our own manual, and holds nothing of the user's.
+fn manual(app: App, rule: String) -> AnyView {
+    let html = RwSignal::new(String::new());
+    app.ask(Request::Manual(rule), move |response| {
+        if let Response::Text(text) = response {
+            html.try_set(text);
+        }
+    });
+    view! { <div class="manual" inner_html=move || html.get()></div> }.into_any()
 }
 
 fn help() -> AnyView {

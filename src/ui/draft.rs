@@ -27,7 +27,9 @@ use crate::source::{File, Kind, Settings, Workspace};
 use crate::worker::Project;
 
 /// Milliseconds without a change before the draft is written. Leaving the page writes it at once.
-const PAUSE: u32 = 700;
+const PAUSE: usize = 700;
+/// The pause is a millisecond longer for each this many bytes, since writing holds up typing.
+const BYTES_PER_PAUSE: usize = 500;
 /// No browser stores more than about five million characters, and finding that out takes long.
 const LARGEST: usize = 5_200_000;
 
@@ -79,7 +81,8 @@ impl State {
         Effect::new(move |_: Option<Timeout>| {
             let _ = (self.revision.get(), self.origin.get(), self.open.get());
             is_due.set(true);
-            Timeout::new(PAUSE, flush.clone())
+            let pause = PAUSE + self.project.read_untracked().bytes().min(LARGEST) / BYTES_PER_PAUSE;
+            Timeout::new(pause as u32, flush.clone())
         });
 
         let cancelable = EventListenerOptions::enable_prevent_default();
@@ -96,7 +99,7 @@ impl State {
         let (storage, project) = (storage()?, self.project.read());
         // If this one does not fit, an older draft must not come back in its place.
         storage.remove_item(&key()).ok()?;
-        if project.documents.iter().map(|document| document.text().len()).sum::<usize>() > LARGEST {
+        if project.bytes() > LARGEST {
             return None;
         }
         let pair = |a: &str, b: &str| Array::of2(&a.into(), &b.into());

@@ -1,14 +1,13 @@
 //! The list of findings.
 //!
-//! A row is known by its position and redrawn only if what it shows has changed, so a keystroke
-//! touches few. A long list is drawn a little at a time, between frames.
+//! A long list is shown a page at a time, and a row is redrawn only if what it shows has changed.
+//! So a keystroke costs the same however many findings there are.
 
-use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 
-use super::app::{App, Verdict};
+use super::app::{App, Verdict, assign};
 use super::browser;
 use super::finding::Explanation;
 use super::widgets::{button, flag, icon, icons, numbered, prose, severity_icon};
@@ -16,44 +15,58 @@ use crate::export::text::{self, counted};
 use crate::report::{Finding, Safety, Severity};
 use crate::worker::Wish;
 
-/// Rows added in one go.
-const STEP: usize = 40;
-/// Rows listed before the user has to ask for more.
-const PAGE: usize = 1_000;
+/// Rows on a page.
+const PAGE: usize = 120;
 /// In a list this short, the first finding starts out open.
 const FEW: usize = 3;
 
 #[component]
 pub fn FindingsPane(app: App) -> impl IntoView {
     let count = Memo::new(move |_| app.report().map_or(0, |report| report.findings.len()));
-    let (drawn, page) = (RwSignal::new(STEP), RwSignal::new(PAGE));
-    let listed = move || count.get().min(page.get().max(app.finding.get().map_or(0, |index| index + 1)));
-    Effect::new(move |_: Option<Option<Timeout>>| {
-        let (listed, now) = (listed(), drawn.get());
-        if now > listed + STEP {
-            drawn.set(listed.max(STEP));
-        }
-        (now < listed).then(|| Timeout::new(20, move || drawn.set(now + STEP)))
-    });
+    let page = RwSignal::new(0);
+    let first = Memo::new(move |_| page.get().min(count.get().saturating_sub(1) / PAGE) * PAGE);
     let is_folded = RwSignal::new(false);
-    Effect::new(move || is_folded.set(matches!(*app.verdict.read(), Verdict::Ready(_)) && is_folded.get_untracked()));
     let open = Memo::new(move |_| app.finding.get().or((count.get() <= FEW && !is_folded.get()).then_some(0)));
+    Effect::new(move || {
+        if matches!(*app.verdict.read(), Verdict::Pending) {
+            assign(is_folded, false);
+            assign(page, 0);
+        }
+    });
+    Effect::new(move || {
+        if let Some(index) = app.finding.get() {
+            assign(page, index / PAGE);
+            request_animation_frame(scroll_to_selected);
+        }
+    });
 
-    let is_drawn = Memo::new(move |_| app.finding.get().filter(|&index| index < drawn.get()));
-    Effect::new(move || _ = is_drawn.get().map(|_| request_animation_frame(scroll_to_selected)));
-
-    let row = move |index| view! { <Row app index open is_folded /> }.into_any();
-    let more = move || {
-        let left = count.get() - listed();
-        (left > 0).then(|| button("button more", format!("List more ({left} left)"), move || *page.write() += PAGE))
+    let listed = move || count.get().saturating_sub(first.get()).min(PAGE);
+    let row = move |row: usize| view! { <Row app row first open is_folded /> }.into_any();
+    let pager = move || {
+        let (first, count) = (first.get(), count.get());
+        let turn = |label: &'static str, to: usize| {
+            button("button", label, move || {
+                page.set(to / PAGE);
+                browser::focus_soon(".finding .heading");
+            })
+        };
+        (count > PAGE).then(|| {
+            view! {
+                <nav class="actions pager" aria-label="Pages of findings">
+                    <span class="muted">{format!("{} to {} of {count}", first + 1, count.min(first + PAGE))}</span>
+                    {first.checked_sub(PAGE).map(|to| turn("Previous", to))}
+                    {(first + PAGE < count).then(|| turn("Next", first + PAGE))}
+                </nav>
+            }
+        })
     };
     view! {
         <section class="pane findings-pane" aria-labelledby="findings-title" aria-busy=move || flag(app.stale.get())>
             <Summary app />
             <div class="findings" on:keydown=move_focus>
                 <Outcome app />
-                <ul>{numbered(move || listed().min(drawn.get()), row)}</ul>
-                {more}
+                <ul>{numbered(listed, row)}</ul>
+                {pager}
             </div>
         </section>
     }
@@ -132,15 +145,23 @@ struct Heading {
 }
 
 #[component]
-fn Row(app: App, index: usize, open: Memo<Option<usize>>, is_folded: RwSignal<bool>) -> impl IntoView {
+fn Row(
+    app: App,
+    row: usize,
+    first: Memo<usize>,
+    open: Memo<Option<usize>>,
+    is_folded: RwSignal<bool>,
+) -> impl IntoView {
+    let index = move || first.get() + row;
     let heading = Memo::new(move |_| {
         let report = app.report()?;
-        let Finding { rule, severity, message, fixes, .. } = report.findings.get(index)?;
+        let Finding { rule, severity, message, fixes, .. } = report.findings.get(index())?;
         Some(Heading { rule: rule.clone(), severity: *severity, message: message.clone(), has_fix: !fixes.is_empty() })
     });
-    let location = Memo::new(move |_| Some(app.location(app.report()?.findings.get(index)?.place())));
-    let is_open = Memo::new(move |_| open.get() == Some(index));
+    let location = Memo::new(move |_| Some(app.location(app.report()?.findings.get(index())?.place())));
+    let is_open = Memo::new(move |_| open.get() == Some(index()));
     let toggle = move |_| {
+        let index = untrack(index);
         if app.finding.get_untracked() == Some(index) {
             is_folded.set(true);
             app.select_node(None);
@@ -162,6 +183,7 @@ fn Row(app: App, index: usize, open: Memo<Option<usize>>, is_folded: RwSignal<bo
         })
     };
     let rest = move || {
+        let index = index();
         let has_fix = heading.read().as_ref().is_some_and(|heading| heading.has_fix);
         let class = if is_open.get() { "button primary quick-fix" } else { "button quick-fix" };
         let fix =
@@ -173,7 +195,7 @@ fn Row(app: App, index: usize, open: Memo<Option<usize>>, is_folded: RwSignal<bo
             class="finding"
             data-rule=move || heading.get().map(|heading| heading.rule)
             data-severity=move || heading.get().map(|heading| text::severity(heading.severity))
-            aria-current=move || (app.finding.get() == Some(index)).then_some("true")
+            aria-current=move || (app.finding.get() == Some(index())).then_some("true")
         >
             <button type="button" class="heading" aria-expanded=move || flag(is_open.get()) on:click=toggle>
                 {title}

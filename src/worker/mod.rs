@@ -7,6 +7,7 @@
 pub mod archive;
 pub mod diff;
 mod document;
+pub mod manual;
 mod outbox;
 mod project;
 mod protocol;

@@ -35,6 +35,10 @@ impl Project {
         Workspace { kind: self.kind, files: self.documents.iter().map(file).collect(), settings: self.settings.clone() }
     }
 
+    pub fn bytes(&self) -> usize {
+        self.documents.iter().map(|document| document.text().len()).sum()
+    }
+
     pub fn is_blank(&self) -> bool {
         self.documents.iter().all(|document| document.body().trim_start().is_empty())
     }

@@ -49,6 +49,8 @@ pub enum Request {
         offset: u32,
     },
     Markdown,
+    /// A rule's entry in the manual.
+    Manual(String),
     /// The changes since this earlier workspace.
     Patch(Workspace),
     Zip(Vec<File>),
@@ -125,7 +127,7 @@ pub struct Preview {
 impl Request {
     /// Whether the answer would be wrong once the text has changed.
     pub(super) fn is_about_analysis(&self) -> bool {
-        !matches!(self, Self::Zip(_) | Self::Unzip(_) | Self::OpenLink(_))
+        !matches!(self, Self::Manual(_) | Self::Zip(_) | Self::Unzip(_) | Self::OpenLink(_))
     }
 }
 

@@ -1,10 +1,11 @@
 //! The worker's end: answers requests about the workspace that it was last given.
 
-use super::archive;
 use super::protocol::{self, Analysis, Preview, Request, Response, Update, Wish};
+use super::{archive, manual};
 use crate::diagram::{Diagram, Drawer, View};
 use crate::engine::Session;
 use crate::export::{link, markdown, patch, redact};
+use crate::manual::entry;
 use crate::report::{Declined, FixOptions, Graph, NodeKind, Place, Report};
 use crate::source::{Refusal, Workspace};
 
@@ -39,6 +40,7 @@ impl Server {
                 Response::Analysis(Box::new(Analysis { report, diagram: self.draw(&view) }))
             }
             (Request::Patch(before), _) => Response::Text(patch::render(&before, &self.workspace)),
+            (Request::Manual(rule), _) => Response::Text(entry(&rule).map(manual::html).unwrap_or_default()),
             (Request::Zip(files), _) => archive::pack(&files).map_or_else(Response::Refused, Response::Bytes),
             (Request::Unzip(bytes), _) => archive::unpack(&bytes).map_or_else(Response::Refused, Response::Files),
             (Request::OpenLink(fragment), _) => {

@@ -57,9 +57,14 @@ test("the selection stays with its finding as others come before it", async ({ u
   await expect(page.locator("[data-rule][aria-current] .message")).toContainText("reader");
 });
 
-test("a long list is drawn whole, and scrolls to the selection", async ({ unknot, page }) => {
+test("a long list comes in pages, and turns to the selection", async ({ unknot, page }) => {
   await unknot.paste(VAULT + Array.from({ length: 130 }, (_, index) => policy(`p${index}`)).join(""));
-  await expect(unknot.findings("missing-reference")).toHaveCount(130);
+  await expect(unknot.findings("missing-reference")).toHaveCount(120);
+  await unknot.button("Next").click();
+  await expect(unknot.findings("missing-reference")).toHaveCount(10);
+  await unknot.button("Previous").click();
+  await expect(page.locator(".finding .heading").first()).toBeInViewport();
+  await unknot.editor.focus();
   await page.keyboard.press("ControlOrMeta+End");
   await page.keyboard.press("ArrowUp");
   await expect(page.locator("[data-rule][aria-current] .message", { hasText: "p129" })).toBeInViewport();

@@ -5,6 +5,7 @@ mod conversation;
 mod diff;
 mod document;
 mod examples;
+mod manual;
 mod project;
 
 use unknot::source::{File, Workspace};

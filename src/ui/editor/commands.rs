@@ -4,6 +4,7 @@ use js_sys::{Array, Function};
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 
+use crate::export::text::severity;
 use crate::report::Completion;
 use crate::ui::app::{App, Drawer, State};
 use crate::ui::browser::{focus_soon, object, strings};
@@ -58,7 +59,15 @@ pub fn host(app: App) -> JsValue {
         ask.into_js_value()
     };
     let fix = Closure::<dyn Fn(usize, usize)>::new(move |finding, fix| app.preview(Wish::Fix { finding, fix }));
+    let describe = Closure::<dyn Fn(usize) -> JsValue>::new(move |index| {
+        let (source, message, fixes) = untrack(|| app.finding_at(index)).map_or_else(Default::default, |finding| {
+            let titles: Vec<String> = finding.fixes.into_iter().map(|fix| fix.title).collect();
+            (format!("{}: {}", severity(finding.severity), finding.rule), finding.message, titles)
+        });
+        object(&[("source", source.into()), ("message", message.into()), ("fixes", strings(&fixes))])
+    });
     object(&[
+        ("describe", describe.into_js_value()),
         ("edited", edited.into_js_value()),
         ("moved", moved.into_js_value()),
         ("command", command.into_js_value()),

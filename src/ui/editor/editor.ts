@@ -9,7 +9,7 @@ import { EditorView, type ViewUpdate, highlightActiveLineGutter, highlightSpecia
 import { keymap, lineNumbers, placeholder, tooltips } from "@codemirror/view";
 import { hcl } from "./hcl";
 import type { Host } from "./host";
-import { Highlights, Verdict, marks } from "./marks";
+import { Highlights, marks, verdict } from "./marks";
 import { navigation } from "./navigation";
 
 const lock = new Compartment();
@@ -110,12 +110,8 @@ export class Editor {
     });
   }
 
-  verdict(): Verdict {
-    return new Verdict(this.host);
-  }
-
-  showVerdict(verdict: Verdict): void {
-    this.view.dispatch(...verdict.transactions(this.view.state));
+  showVerdict(findings: Uint32Array, skipped: Uint32Array): void {
+    this.view.dispatch(...verdict(this.host, this.view.state, findings, skipped));
   }
 
   highlights(): Highlights {

@@ -23,6 +23,8 @@ export interface Host {
   command(name: Command, offset: number): boolean;
   hover(offset: number, answer: (hover?: Hover) => void): void;
   complete(offset: number, answer: (completions?: Completions) => void): void;
+  /** A finding by its index. In its prose, backticks mark code. */
+  describe(finding: number): { source: string; message: string; fixes: string[] };
   /** Previews one fix of one finding, both by index. */
   fix(finding: number, fix: number): void;
 }

@@ -1,6 +1,6 @@
 // What an analysis shows in the text: findings, the selected one's evidence, and what was skipped.
 
-import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
+import { type Action, type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { type EditorState, type Extension, type Range, StateEffect, StateField } from "@codemirror/state";
 import type { TransactionSpec } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
@@ -20,6 +20,7 @@ function layer() {
   return { set, field };
 }
 
+const greyed = Decoration.mark({ class: "cm-skipped" });
 const declared = Decoration.line({ class: "cm-declaration" });
 const rewritten = Decoration.line({ class: "cm-rewritten" });
 
@@ -46,32 +47,49 @@ class Label extends WidgetType {
   }
 }
 
-/** The findings and skipped text of one file, gathered one by one. */
-export class Verdict {
-  private readonly diagnostics: Diagnostic[] = [];
-  private readonly greyed: Range<Decoration>[] = [];
+/** A finding in the text. Its words are fetched when they are shown, since a file can have a thousand. */
+class Finding implements Diagnostic {
+  readonly severity: Diagnostic["severity"];
 
-  constructor(private readonly host: Host) {}
-
-  finding(range: Uint32Array, index: number, severity: string, rule: string, message: string, fixes: string[]): void {
-    this.diagnostics.push({
-      from: range[0],
-      to: range[1],
-      severity: severity === "error" || severity === "warning" ? severity : "info",
-      source: `${severity}: ${rule}`,
-      message,
-      renderMessage: () => prose("", message),
-      actions: fixes.map((title, fix) => ({ name: title.replaceAll("`", ""), apply: () => this.host.fix(index, fix) })),
-    });
+  constructor(
+    private readonly host: Host,
+    readonly from: number,
+    readonly to: number,
+    private readonly index: number,
+    rank: number,
+  ) {
+    this.severity = (["error", "warning", "info"] as const)[rank];
   }
 
-  skip(from: number, to: number): void {
-    if (from < to) this.greyed.push(Decoration.mark({ class: "cm-skipped" }).range(from, to));
+  get source(): string {
+    return this.host.describe(this.index).source;
   }
 
-  transactions(state: EditorState): TransactionSpec[] {
-    return [setDiagnostics(state, this.diagnostics), { effects: skipped.set.of(this.greyed) }];
+  get message(): string {
+    return this.host.describe(this.index).message;
   }
+
+  get actions(): Action[] {
+    const { fixes } = this.host.describe(this.index);
+    return fixes.map((title, fix) => ({ name: title.replaceAll("`", ""), apply: () => this.host.fix(this.index, fix) }));
+  }
+
+  renderMessage(): HTMLElement {
+    return prose("", this.message);
+  }
+}
+
+/** `findings` holds four numbers for each (from, to, index, rank of severity), and `grey` two (from, to). */
+export function verdict(host: Host, state: EditorState, findings: Uint32Array, grey: Uint32Array): TransactionSpec[] {
+  const diagnostics: Diagnostic[] = [];
+  for (let at = 0; at < findings.length; at += 4) {
+    diagnostics.push(new Finding(host, findings[at], findings[at + 1], findings[at + 2], findings[at + 3]));
+  }
+  const ranges: Range<Decoration>[] = [];
+  for (let at = 0; at < grey.length; at += 2) {
+    if (grey[at] < grey[at + 1]) ranges.push(greyed.range(grey[at], grey[at + 1]));
+  }
+  return [setDiagnostics(state, diagnostics), { effects: skipped.set.of(ranges) }];
 }
 
 /** The stretches of one file that the selection is about. */

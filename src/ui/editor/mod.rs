@@ -10,7 +10,6 @@ pub use commands::Command;
 
 use super::app::{App, State};
 use super::selection::Spotlight;
-use crate::export::text;
 use crate::report::Place;
 
 #[wasm_bindgen(raw_module = "unknot:editor")]
@@ -35,28 +34,12 @@ extern "C" {
     pub fn focus(this: &Editor);
     #[wasm_bindgen(method)]
     pub fn reveal(this: &Editor, offset: u32);
-    #[wasm_bindgen(method)]
-    fn verdict(this: &Editor) -> Marks;
     #[wasm_bindgen(method, js_name = showVerdict)]
-    fn show_verdict(this: &Editor, marks: &Marks);
+    fn show_verdict(this: &Editor, findings: &[u32], skipped: &[u32]);
     #[wasm_bindgen(method)]
     fn highlights(this: &Editor) -> Highlights;
     #[wasm_bindgen(method, js_name = showHighlights)]
     fn show_highlights(this: &Editor, highlights: &Highlights);
-
-    type Marks;
-    #[wasm_bindgen(method)]
-    fn finding(
-        this: &Marks,
-        range: &[u32],
-        index: usize,
-        severity: &str,
-        rule: &str,
-        message: &str,
-        fixes: Vec<String>,
-    );
-    #[wasm_bindgen(method)]
-    fn skip(this: &Marks, from: u32, to: u32);
 
     type Highlights;
     #[wasm_bindgen(method)]
@@ -101,13 +84,11 @@ impl State {
         let skipped = report.skipped.iter().copied().filter(|place| place.file == file);
         let mut ranges = self.ranges(findings.clone().map(|(_, finding)| finding.place()).chain(skipped)).into_iter();
 
-        let marks = self.editor().verdict();
-        for ((index, finding), range) in findings.zip(&mut ranges) {
-            let fixes = finding.fixes.iter().map(|fix| fix.title.clone()).collect();
-            marks.finding(&range, index, text::severity(finding.severity), &finding.rule, &finding.message, fixes);
+        let mut marks = Vec::new();
+        for ((index, finding), [from, to]) in findings.zip(&mut ranges) {
+            marks.extend([from, to, index as u32, finding.severity as u32]);
         }
-        ranges.for_each(|[from, to]| marks.skip(from, to));
-        self.editor().show_verdict(&marks);
+        self.editor().show_verdict(&marks, ranges.as_slice().as_flattened());
     }
 
     fn mark_selection(&self) {
