@@ -95,7 +95,7 @@ locals {
 }
 
 resource "azurerm_resource_group" "${name}" {
-  name     = "${stem}"
+  name     = local.${name}.stem
   location = "swedencentral"
   tags     = local.${name}.tags
 }
@@ -114,7 +114,7 @@ resource "azurerm_subnet" "${name}" {
 }
 
 resource "azurerm_private_dns_zone_virtual_network_link" "${name}" {
-  name                  = "${stem}"
+  name                  = local.${name}.stem
   resource_group_name   = ${given.zone_group}
   private_dns_zone_name = ${given.zone_name}
   virtual_network_id    = azurerm_virtual_network.${name}.id
@@ -160,7 +160,7 @@ ${placed}
   subnet_id           = azurerm_subnet.${name}.id
 
   private_service_connection {
-    name                           = "${stem}"
+    name                           = local.${name}.stem
     is_manual_connection           = false
     private_connection_resource_id = azurerm_key_vault.${name}.id
     subresource_names              = ["vault"]

@@ -51,6 +51,9 @@ fn show(session: &Session, disk: &Disk, rewrite: &Rewrite) -> Result<(), Failure
     for change in &rewrite.changes {
         let file = change.file as usize;
         diff += &patch::file(&paths[file], Some(&session.workspace().files[file].text), &change.text);
+        if paths[file].starts_with("../") {
+            output::remark(&format!("note: Git will not patch {}. Run this from a folder above it.", paths[file]));
+        }
         if !disk.origins[file].exact {
             output::remark(&format!("note: {} is not saved as UTF-8, so its diff will not apply.", paths[file]));
         }
