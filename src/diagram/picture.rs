@@ -126,6 +126,12 @@ impl Diagram {
         Rect { x: 0, y: 0, width: self.width, height: self.height }
     }
 
+    /// Every node and open module.
+    pub fn drawn(&self) -> impl Iterator<Item = (&String, Rect)> {
+        let nodes = self.nodes.iter().map(|node| (&node.address, node.rect));
+        nodes.chain(self.frames.iter().map(|frame| (&frame.address, frame.rect)))
+    }
+
     /// The node that stands for an address: itself, or the closed module around it.
     pub fn node_for(&self, address: &str) -> Option<usize> {
         let find = |address: &str| self.nodes.iter().position(|node| node.address == address);

@@ -251,19 +251,19 @@ test("make A wait for B refuses a cycle, and shows it", async ({ unknot }) => {
 
 test("a locked page offers no edit", async ({ unknot }) => {
   await unknot.open("?readonly");
-  await unknot.node("azurerm_resource_group.payments").click();
+  await unknot.node("azurerm_resource_group.prod").click();
   await expect(unknot.button("Why does it wait for…")).toBeVisible();
   await expect(unknot.button("Make it wait for…")).toBeHidden();
 });
 
-test("a large project opens closed, and modules open by button, search and finding", async ({ unknot, page }) => {
+test("a large project opens closed, and modules open by click, search and finding", async ({ unknot, page }) => {
   await start(unknot, pasted(300, "modular"));
   const open = page.locator("[data-module]");
   await expect(open).toHaveCount(0);
   await expect(page.locator('[data-address^="module."] .badge').first()).toBeVisible();
 
   const address = await page.locator('[data-address^="module."]').first().getAttribute("data-address");
-  await unknot.node(address).locator("[data-toggle]").click();
+  await unknot.node(address).dblclick();
   await expect(open).toHaveAttribute("data-module", address);
   await open.locator("[data-toggle]").click();
   await expect(open).toHaveCount(0);
@@ -274,7 +274,7 @@ test("a large project opens closed, and modules open by button, search and findi
   await unknot.menu("Show", "Close all modules");
   await expect(open).toHaveCount(0);
 
-  await unknot.findings().last().click({ position: { x: 60, y: 14 } });
+  await unknot.findings().last().getByRole("button").first().click();
   await expect(page.locator(".mark.involved").first()).toBeInViewport();
 });
 
@@ -309,10 +309,10 @@ test("the outline tells the graph as text", async ({ unknot, page }) => {
   await unknot.button("Outline").click();
   const outline = page.getByRole("region", { name: "Outline of the graph" });
   await expect(outline.getByRole("listitem").filter({ hasText: /^azurerm_key_vault/ })).toContainText(
-    "In 1 finding. Waits for azurerm_resource_group.payments. Azure needs it to wait, in a loop, for azurerm_private_endpoint.vault.",
+    "In 1 finding. Waits for azurerm_resource_group.prod. Azure needs it to wait, in a loop, for azurerm_private_endpoint.payments.",
   );
-  await unknot.button("azurerm_resource_group.payments").click();
-  await expect(inspector(unknot)).toContainText("azurerm_resource_group.payments");
+  await unknot.button("azurerm_resource_group.prod").click();
+  await expect(inspector(unknot)).toContainText("azurerm_resource_group.prod");
 });
 
 test("markup in a name stays text", async ({ unknot, page }) => {

@@ -5,7 +5,7 @@ use super::scope::{End, Scope, Wire};
 use crate::diagram::digraph::{Lists, Sets, positions, sequence, sorted};
 
 /// A rank narrower than this is never wrapped.
-const WIDE: i64 = 3400;
+const WIDE: i64 = 2700;
 /// About how much room an item needs beside it, and below it.
 const GAP: i64 = 48;
 
@@ -36,7 +36,7 @@ impl Rows {
         let mut wrappings = limits.map(|width| (width, items.shelve(&order, width)));
         let bearable = |shelves: &[u32]| items.length(shelves) <= items.length(&ranks) + count as u64 / 2;
         let wrapping = wrappings.find(|(width, shelves)| {
-            bearable(shelves) || scope.items[0].wave.is_some() || (*width > limit * 2 && widest > 2 * WIDE)
+            bearable(shelves) || scope.items[0].wave.is_some() || (*width > limit * 2 && widest > 5 * WIDE / 2)
         });
         let wrapped = wrapping.is_some();
         let shelves = wrapping.map_or(ranks, |(_, shelves)| shelves);

@@ -23,8 +23,12 @@ const MOST_CARDS: usize = 160;
 const MOST_TILES: usize = 700;
 /// Among more findings than this, a distant view leaves out the notes.
 const FEW_FINDINGS: usize = 20;
-/// Below this scale a card is only a smudge.
-const FAINT: f64 = 0.25;
+/// Below this scale a card's two lines cannot be read, so it shows only a larger name.
+const SMALL_PRINT: f64 = 0.42;
+/// Below this the name is larger again.
+const LARGE_PRINT: f64 = 0.28;
+/// Below this a card is only a smudge.
+const FAINT: f64 = 0.17;
 
 const STROKES: &str = " stroke-linecap=\"round\" stroke-linejoin=\"round\"";
 
@@ -74,9 +78,10 @@ pub struct Viewing<'a> {
     pub chain: &'a [usize],
 }
 
-/// Whether the whole of a diagram is cheap to show as cards at a scale, so that one excerpt serves for any window.
-pub fn is_light(diagram: &Diagram, scale: f64) -> bool {
-    diagram.nodes.len() <= MOST_CARDS && diagram.edges.len() <= 5 * MOST_CARDS && scale >= FAINT
+/// If a diagram is cheap to draw whole at a scale, the scale to draw it for, which a small zoom does not change.
+pub fn steady_scale(diagram: &Diagram, scale: f64) -> Option<f64> {
+    let is_light = diagram.nodes.len() <= MOST_CARDS && diagram.edges.len() <= 5 * MOST_CARDS;
+    [SMALL_PRINT, LARGE_PRINT, FAINT].into_iter().find(|&step| is_light && scale >= step)
 }
 
 /// The elements that lie in a window, in as much detail as their number allows.
@@ -95,6 +100,7 @@ pub fn excerpt(diagram: &Diagram, palette: &Palette, viewing: Viewing) -> String
         level,
         magnify: (1.0 / viewing.scale).round().clamp(1.0, 1e6) as i32,
         chain: viewing.chain,
+        large_print: (viewing.scale < SMALL_PRINT).then_some(if viewing.scale < LARGE_PRINT { 30 } else { 23 }),
         interactive: true,
         node: viewing.selected.and_then(|address| diagram.node_for(address)),
         frame: viewing.selected,
@@ -102,7 +108,8 @@ pub fn excerpt(diagram: &Diagram, palette: &Palette, viewing: Viewing) -> String
         finding: finding.filter(|finding| diagram.nodes.iter().any(|node| node.findings.contains(finding))),
         ..Painter::new(diagram, palette)
     };
-    painter.out.raw(if level == Level::Full { "<g" } else { "<g class=\"distant\"" }).raw(STROKES).raw(">");
+    let class = if level == Level::Full { painter.large_print.map_or("near", |_| "far") } else { "far distant" };
+    painter.out.raw("<g").attr("class", class).raw(STROKES).raw(">");
     painter.paint(&seen);
     painter.out.raw("</g>");
     painter.out.finish()
@@ -152,6 +159,8 @@ struct Painter<'a> {
     level: Level,
     /// How much larger than life the badges and names of a distant view are.
     magnify: i32,
+    /// The font size of a card that shows only its name.
+    large_print: Option<i32>,
     /// Modules have buttons.
     interactive: bool,
     /// What is selected.
@@ -171,6 +180,7 @@ impl<'a> Painter<'a> {
             window,
             level: Level::Full,
             magnify: 1,
+            large_print: None,
             interactive: false,
             node: None,
             frame: None,

@@ -128,7 +128,20 @@ impl Painter<'_> {
         self.out.raw(if node.severity.is_some() { " stroke-width=\"1.5\"/>" } else { "/>" });
         let made = matches!(node.form, Form::Single(NodeKind::Resource) | Form::Closed(_));
         self.glyph(node.family, made, Point { x: 9, y: 9 });
+        match self.large_print {
+            Some(size) => {
+                self.out.raw("<g").number("font-size", size).raw(">");
+                let name = fit(telling_name(node), size, card.width - 48);
+                self.out.label(46, 24 + size / 3, palette.text, "", &name).raw("</g>");
+            }
+            None => self.small_print(node, count),
+        }
+        self.node_badge(node, Point { x: card.width - 4, y: 0 }, if self.large_print.is_some() { 2 } else { 1 });
+        self.out.raw("</g>");
+    }
 
+    fn small_print(&mut self, node: &Node, count: Option<String>) {
+        let (palette, card) = (self.palette, node.rect);
         let closed = matches!(node.form, Form::Closed(_));
         let right = card.width - if closed && self.interactive { 34 } else { 9 };
         let count_width = count.as_ref().map_or(0, |count| width(count, 11) + 8);
@@ -154,8 +167,6 @@ impl Painter<'_> {
         if closed {
             self.toggle(Point { x: card.width - 28, y: 15 }, "M5 9h8M9 5v8");
         }
-        self.node_badge(node, Point { x: card.width - 4, y: 0 }, 1);
-        self.out.raw("</g>");
     }
 
     /// What Terraform makes is a filled tile, and what it only reads is an outline.
@@ -187,6 +198,14 @@ impl Painter<'_> {
         let (outline, sign) = badge(severity);
         self.out.shape(outline, self.palette.strong(severity), self.palette.background).raw(" stroke-width=\"1.5\"/>");
         self.out.shape(sign, "none", self.palette.background).raw(" stroke-width=\"2\"/>");
+    }
+}
+
+/// Its name, or the last word of its type where the name is one that everybody uses.
+fn telling_name(node: &Node) -> &str {
+    match node.name.as_str() {
+        "this" | "main" | "example" | "default" | "current" => node.type_name.rsplit('_').next().unwrap_or_default(),
+        name => name,
     }
 }
 

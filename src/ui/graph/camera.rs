@@ -5,8 +5,8 @@ use crate::diagram::{Point, Rect};
 /// Below this scale, names cannot be read.
 const LEGIBLE: f64 = 0.5;
 const CLOSEST: f64 = 2.5;
-/// The strip at the foot of the stage that the legend or the selection covers.
-const FOOT: f64 = 36.0;
+/// On a stage narrower than this, the bar of the selection takes two lines.
+const NARROW: f64 = 600.0;
 
 /// A point `p` of the picture is at `p * scale + (x, y)` on the stage.
 #[derive(Clone, Copy, PartialEq)]
@@ -43,7 +43,7 @@ impl Camera {
     pub fn showing(self, rect: Rect) -> Self {
         let room = self.scale_for(rect.grown(40));
         let scale = if self.scale < LEGIBLE { room.min(0.85) } else { room.min(self.scale) };
-        let clear = Self { height: self.height - FOOT, ..self }.sees(0.0);
+        let clear = Self { height: self.clear_height(), ..self }.sees(0.0);
         if clear.contains(rect) && scale < self.scale * 1.25 {
             self
         } else {
@@ -53,7 +53,7 @@ impl Camera {
 
     pub fn centred(self, point: Point) -> Self {
         let (x, y) = (f64::from(point.x) * self.scale, f64::from(point.y) * self.scale);
-        Self { x: (self.width / 2.0 - x).round(), y: ((self.height - FOOT) / 2.0 - y).round(), ..self }
+        Self { x: (self.width / 2.0 - x).round(), y: (self.clear_height() / 2.0 - y).round(), ..self }
     }
 
     pub fn panned(self, x: f64, y: f64) -> Self {
@@ -74,10 +74,15 @@ impl Camera {
         Self { x: hold(self.x, bounds.width, self.width), y: hold(self.y, bounds.height, self.height), ..self }
     }
 
+    /// The height of the stage above the legend or the bar of the selection.
+    fn clear_height(self) -> f64 {
+        self.height - if self.width > NARROW { 36.0 } else { 56.0 }
+    }
+
     fn scale_for(self, rect: Rect) -> f64 {
         // Clear of the zoom buttons, where there is room to spare.
-        let width = if self.width > 600.0 { self.width - 64.0 } else { self.width };
+        let width = if self.width > NARROW { self.width - 64.0 } else { self.width };
         (width.max(50.0) / f64::from(rect.width.max(1)))
-            .min((self.height - FOOT).max(50.0) / f64::from(rect.height.max(1)))
+            .min(self.clear_height().max(50.0) / f64::from(rect.height.max(1)))
     }
 }

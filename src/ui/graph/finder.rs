@@ -86,9 +86,8 @@ pub fn finder(pane: Pane, id: &'static str, label: &'static str, choose: fn(Pane
 fn search(diagram: &Diagram, query: &str) -> (Vec<String>, usize) {
     let query = query.to_ascii_lowercase();
     let words: Vec<&str> = query.split_ascii_whitespace().collect();
-    let drawn = diagram.nodes.iter().map(|node| &node.address).chain(diagram.frames.iter().map(|frame| &frame.address));
     let (mut found, mut total, mut lower) = ([Vec::new(), Vec::new()], 0, String::new());
-    for address in drawn.chain(&diagram.unseen) {
+    for address in diagram.drawn().map(|(address, _)| address).chain(&diagram.unseen) {
         lower.clone_from(address);
         lower.make_ascii_lowercase();
         if words.iter().all(|word| lower.contains(word)) {

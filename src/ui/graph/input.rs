@@ -6,7 +6,8 @@ use wasm_bindgen::JsCast;
 use web_sys::{Event, KeyboardEvent, MouseEvent, PointerEvent, WheelEvent};
 
 use super::{Pane, State};
-use crate::diagram::Reach;
+use crate::diagram::{Reach, Rect};
+use crate::export::svg::visible;
 use crate::ui::browser;
 
 /// How far a pointer may stray and still click.
@@ -123,7 +124,12 @@ impl State {
             return;
         }
         let near = |name: &str| browser::closest(event, &format!("[{name}]"))?.get_attribute(name);
-        let address = near("data-address").or_else(|| near("data-module"));
+        // The document holds an address as it is shown, with signs for its control characters.
+        let address = near("data-address").or_else(|| near("data-module")).and_then(|shown| {
+            let diagram = self.diagram.get();
+            let mut addresses = diagram.drawn().map(|(address, _)| address);
+            addresses.find(|address| address.chars().map(visible).eq(shown.chars())).cloned()
+        });
         let is_double = event.detail() == 2;
         match (address, near("data-finding").and_then(|finding| finding.parse().ok())) {
             (Some(address), _) if near("data-toggle").is_some() => _ = (!is_double).then(|| self.toggle(&address)),
@@ -173,12 +179,10 @@ impl State {
     /// Selects the next or previous node or open module in reading order.
     fn step(&self, selected: Option<String>, direction: i32) {
         let diagram = self.diagram.get();
-        let nodes = diagram.nodes.iter().map(|node| (node.rect, &node.address));
-        let all = nodes.chain(diagram.frames.iter().map(|frame| (frame.rect, &frame.address)));
-        let key = |rect: crate::diagram::Rect| (rect.y * direction, rect.x * direction);
+        let key = |rect: Rect| (rect.y * direction, rect.x * direction);
         let here = selected.and_then(|address| diagram.rect_of(&address)).map(key);
         // Past the last, the first comes round again.
-        let next = all.min_by_key(|&(rect, _)| (Some(key(rect)) <= here, key(rect)));
-        self.select(next.map(|(_, address)| address.clone()));
+        let next = diagram.drawn().min_by_key(|&(_, rect)| (Some(key(rect)) <= here, key(rect)));
+        self.select(next.map(|(address, _)| address.clone()));
     }
 }

@@ -138,7 +138,7 @@ fn answered(pane: Pane, question: Question, answer: Answer) -> AnyView {
         let content = view! {
             <span class="location">{pane.locate.run(place)}</span>
             <code>{shown(&step.line)}</code>
-            <span class="label">{prose(&format!("`{}` waits for `{}`", step.from, step.to))}</span>
+            <span class="label">{prose(&format!("waits for `{}`", step.to))}</span>
         };
         view! { <li>{button("excerpt", content, move || pane.on_show.run(place))}</li> }
     };

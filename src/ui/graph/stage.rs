@@ -8,7 +8,7 @@ use web_sys::ResizeObserver;
 use super::camera::Camera;
 use super::{Answer, PALETTE, Pane, input};
 use crate::diagram::Rect;
-use crate::export::svg::{Viewing, excerpt, is_light};
+use crate::export::svg::{Viewing, excerpt, steady_scale};
 
 /// How far past the stage the picture is drawn, so that a short pan draws nothing.
 const OVERSCAN: f64 = 140.0;
@@ -22,8 +22,8 @@ pub fn stage(pane: Pane) -> AnyView {
 
     let drawn = Memo::new(move |before: Option<&(Rect, f64)>| {
         let (diagram, camera) = (pane.diagram.read(), pane.camera.get());
-        if is_light(&diagram, camera.scale) {
-            return (diagram.bounds(), 1.0);
+        if let Some(scale) = steady_scale(&diagram, camera.scale) {
+            return (diagram.bounds(), scale);
         }
         let serves = |&(window, scale): &(Rect, f64)| {
             window.contains(camera.sees(0.0)) && (0.85..1.18).contains(&(camera.scale / scale))
