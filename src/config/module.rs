@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::references::{Finder, Reference, denoted};
 use crate::source::Span;
 use crate::source::path::Role;
-use crate::syntax::{Block, Body, Expr, Step, Unit};
+use crate::syntax::{Block, Body, Expr, ExprKind, Step, Unit};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum DeclKind {
@@ -72,6 +72,13 @@ impl<'a> Decl<'a> {
         self.body().attributes.iter().find(|attribute| attribute.name == "count" || attribute.name == "for_each")
     }
 
+    /// Whether it is marked `sensitive` or `ephemeral`, so that Terraform would not show its value.
+    pub fn is_sensitive(&self) -> bool {
+        let mut marks = ["sensitive", "ephemeral"].into_iter().filter_map(|mark| self.body().get(mark));
+        matches!(self.kind, DeclKind::Variable | DeclKind::Output)
+            && marks.any(|mark| mark.kind != ExprKind::Bool(false))
+    }
+
     /// Whether `lifecycle.ignore_changes` covers an argument.
     pub fn ignores(&self, argument: &str) -> bool {
         let lists = self.body().nested("lifecycle").filter_map(|lifecycle| lifecycle.body.get("ignore_changes"));
@@ -115,8 +122,8 @@ impl<'a> Module<'a> {
         module.index.reserve(blocks.len());
         blocks.into_iter().for_each(|block| module.declare_block(block));
         for index in 0..module.decls.len() {
-            let decl = module.decls[index].clone();
-            module.decls[index].references = Finder::find(&decl, |key, span| {
+            let Decl { kind, block, expr, .. } = module.decls[index];
+            module.decls[index].references = Finder::find(kind, block, expr, |key, span| {
                 module.find(key).unwrap_or_else(|| module.declare(key, span, None, None))
             });
         }
@@ -143,35 +150,38 @@ impl<'a> Module<'a> {
         Some((self.find(key)?, &steps[used..]))
     }
 
+    /// What any of its blocks mentions, even one that declares nothing or repeats a declaration.
+    pub fn references_in(&self, block: &'a Block) -> Vec<Reference<'a>> {
+        const NOWHERE: u32 = u32::MAX;
+        let kind = match key_of(block) {
+            Some((kind, ..)) => kind,
+            None if block.kind == "locals" => DeclKind::Local,
+            None => return Vec::new(),
+        };
+        let mut found = Finder::find(kind, Some(block), None, |key, _| self.find(key).unwrap_or(NOWHERE));
+        found.retain(|reference| reference.target != NOWHERE);
+        found
+    }
+
+    /// The declaration that a block makes, or repeats.
+    pub fn declared_by(&self, block: &Block) -> Option<u32> {
+        self.find(key_of(block)?)
+    }
+
     fn declare_block(&mut self, block: &'a Block) {
-        let (first, second) = (block.label(0), block.label(1));
-        let key = match block.kind.as_str() {
-            "resource" => (DeclKind::Resource, first, second),
-            "data" => (DeclKind::Data, first, second),
-            "ephemeral" => (DeclKind::Ephemeral, first, second),
-            "variable" => (DeclKind::Variable, "var", first),
-            "output" => (DeclKind::Output, "output", first),
-            "module" => (DeclKind::Call, "module", first),
-            "import" => (DeclKind::Import, "import", ""),
-            "action" => (DeclKind::Check, first, second),
-            // A lock file's blocks name their provider by its source.
-            "provider" if !first.contains('/') => {
-                (DeclKind::Provider, first, block.body.get("alias").and_then(Expr::as_str).unwrap_or(""))
-            }
-            "check" => {
-                block.body.nested("data").for_each(|data| self.declare_block(data));
-                (DeclKind::Check, "check", first)
-            }
+        match block.kind.as_str() {
+            "check" => block.body.nested("data").for_each(|data| self.declare_block(data)),
             "locals" => {
                 for local in &block.body.attributes {
                     self.declare((DeclKind::Local, "local", &local.name), local.span, None, Some(&local.value));
                 }
-                return;
             }
-            "terraform" => return self.settings.push(block),
-            _ => return,
-        };
-        self.declare(key, block.span, Some(block), None);
+            "terraform" => self.settings.push(block),
+            _ => {}
+        }
+        if let Some(key) = key_of(block) {
+            self.declare(key, block.span, Some(block), None);
+        }
     }
 
     pub(super) fn declare(
@@ -195,4 +205,24 @@ impl<'a> Module<'a> {
         self.decls.extend([decl].into_iter().chain(end));
         index
     }
+}
+
+fn key_of(block: &Block) -> Option<Key<'_>> {
+    let (first, second) = (block.label(0), block.label(1));
+    Some(match block.kind.as_str() {
+        "resource" => (DeclKind::Resource, first, second),
+        "data" => (DeclKind::Data, first, second),
+        "ephemeral" => (DeclKind::Ephemeral, first, second),
+        "variable" => (DeclKind::Variable, "var", first),
+        "output" => (DeclKind::Output, "output", first),
+        "module" => (DeclKind::Call, "module", first),
+        "import" => (DeclKind::Import, "import", ""),
+        "action" => (DeclKind::Check, first, second),
+        "check" => (DeclKind::Check, "check", first),
+        // A lock file's blocks name their provider by its source.
+        "provider" if !first.contains('/') => {
+            (DeclKind::Provider, first, block.body.get("alias").and_then(Expr::as_str).unwrap_or(""))
+        }
+        _ => return None,
+    })
 }

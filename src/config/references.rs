@@ -1,6 +1,6 @@
 //! Finds what a declaration mentions, minding the names that `for` and `dynamic` hide.
 
-use super::module::{Decl, DeclKind, Key};
+use super::module::{DeclKind, Key};
 use crate::source::Span;
 use crate::syntax::{Block, Body, Expr, ExprKind, Step, StepKind};
 
@@ -13,6 +13,8 @@ pub struct Reference<'a> {
     pub member: Option<&'a str>,
     /// A literal instance key.
     pub key: Option<&'a Expr>,
+    /// What follows the address.
+    pub steps: &'a [Step],
     /// The whole traversal.
     pub span: Span,
     /// The part of it that is the target's address.
@@ -55,17 +57,20 @@ pub(super) struct Finder<'a, F> {
 }
 
 impl<'a, F: FnMut(Key<'a>, Span) -> u32> Finder<'a, F> {
-    pub fn find(decl: &Decl<'a>, resolve: F) -> Vec<Reference<'a>> {
-        let may_be_own = matches!(decl.kind, DeclKind::Variable | DeclKind::Check);
+    pub fn find(kind: DeclKind, block: Option<&'a Block>, expr: Option<&'a Expr>, resolve: F) -> Vec<Reference<'a>> {
+        let may_be_own = matches!(kind, DeclKind::Variable | DeclKind::Check);
         let mut finder = Self { resolve, hidden: Vec::new(), argument: "", may_be_own, found: Vec::new() };
-        if let Some(expr) = decl.expr {
+        if let Some(expr) = expr {
             finder.expr(expr);
         }
-        let Some(block) = decl.block.filter(|_| decl.kind != DeclKind::CallEnd) else { return finder.found };
+        let Some(block) = block.filter(|_| kind != DeclKind::CallEnd) else { return finder.found };
         for attribute in &block.body.attributes {
             finder.argument = &attribute.name;
-            match (decl.kind, attribute.name.as_str()) {
-                (DeclKind::Variable, _) | (DeclKind::Import, "to") | (DeclKind::Call, "providers") => {}
+            match (kind, attribute.name.as_str()) {
+                (DeclKind::Local, _) => finder.expr(&attribute.value),
+                (DeclKind::Variable, _) | (DeclKind::Call, "providers") => {}
+                // The address is no reference, but its keys may hold some.
+                (DeclKind::Import, "to") => attribute.value.children(&mut |key| finder.expr(key)),
                 (kind, "provider") if kind != DeclKind::Call => {}
                 (_, "depends_on") => attribute.value.items().iter().for_each(|item| finder.dependency(item)),
                 _ => finder.expr(&attribute.value),
@@ -73,7 +78,7 @@ impl<'a, F: FnMut(Key<'a>, Span) -> u32> Finder<'a, F> {
         }
         for nested in &block.body.blocks {
             finder.argument = nested.generates();
-            if !matches!((decl.kind, finder.argument), (DeclKind::Check, "data") | (DeclKind::Call, "providers")) {
+            if !matches!((kind, finder.argument), (DeclKind::Check, "data") | (DeclKind::Call, "providers")) {
                 finder.block(nested);
             }
         }
@@ -87,21 +92,15 @@ impl<'a, F: FnMut(Key<'a>, Span) -> u32> Finder<'a, F> {
         }
         let names = item.names();
         if let Some((key, used)) = denoted(names[0], |index| names.get(index + 1).copied()) {
-            self.add(key, names.get(used + 1).copied(), None, item.span, item.span);
+            let reference = self.reference(key, item.span, item.span);
+            self.found.push(Reference { member: names.get(used + 1).copied(), ..reference });
         }
     }
 
-    fn add(&mut self, key: Key<'a>, member: Option<&'a str>, index: Option<&'a Expr>, span: Span, address: Span) {
+    fn reference(&mut self, key: Key<'a>, span: Span, address: Span) -> Reference<'a> {
+        let Self { argument, may_be_own, .. } = *self;
         let target = (self.resolve)(key, address);
-        self.found.push(Reference {
-            target,
-            member,
-            key: index,
-            span,
-            address,
-            argument: self.argument,
-            may_be_own: self.may_be_own,
-        });
+        Reference { target, member: None, key: None, steps: &[], span, address, argument, may_be_own }
     }
 
     fn block(&mut self, block: &'a Block) {
@@ -162,6 +161,8 @@ impl<'a, F: FnMut(Key<'a>, Span) -> u32> Finder<'a, F> {
             }
             rest => (None, rest),
         };
-        self.add(key, rest.first().and_then(Step::name), index, span, span.until(steps[used - 1].end));
+        let reference = self.reference(key, span, span.until(steps[used - 1].end));
+        let member = rest.first().and_then(Step::name);
+        self.found.push(Reference { member, key: index, steps: &steps[used..], ..reference });
     }
 }

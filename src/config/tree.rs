@@ -55,13 +55,15 @@ pub struct Config<'a> {
 
 impl<'a> Config<'a> {
     pub fn new(workspace: &'a Workspace, parsed: &'a Parsed) -> Result<Self, Refusal> {
+        Self::rooted(workspace, parsed, workspace.settings.root.as_deref())
+    }
+
+    /// With a chosen folder as the root module, whatever the settings say.
+    pub fn rooted(workspace: &'a Workspace, parsed: &'a Parsed, root: Option<&'a str>) -> Result<Self, Refusal> {
         let folders = Folders::new(parsed, workspace.kind == Kind::Project);
         let roots = folders.roots();
-        let chosen = workspace
-            .settings
-            .root
-            .as_deref()
-            .filter(|root| workspace.kind == Kind::Project && root.is_empty() || folders.module(root).is_some());
+        let chosen =
+            root.filter(|root| workspace.kind == Kind::Project && root.is_empty() || folders.module(root).is_some());
         let root = chosen.or(roots.first().copied()).unwrap_or_default();
         let mut var_files: Vec<&Unit> = folders
             .units(root)

@@ -1,13 +1,14 @@
 //! The way in: analyse a workspace, then ask questions about it.
 
 mod graph;
+mod navigate;
 mod places;
 mod report;
 mod rewrite;
 
 use places::Lines;
 
-use crate::report::{Completions, Declined, Hover, Place, Report, Rewrite};
+use crate::report::{Declined, Place, Report, Rewrite};
 use crate::rules::Analysis;
 use crate::source::{Refusal, Span, Workspace};
 use crate::{config, syntax};
@@ -67,26 +68,5 @@ impl Session {
 
     fn place(&self, span: Span) -> Place {
         self.lines.place(self.workspace(), span)
-    }
-
-    pub fn definition(&self, _file: u32, _offset: u32) -> Option<Place> {
-        None
-    }
-
-    pub fn references(&self, _file: u32, _offset: u32) -> Vec<Place> {
-        Vec::new()
-    }
-
-    pub fn hover(&self, _file: u32, _offset: u32) -> Option<Hover> {
-        None
-    }
-
-    pub fn completions(&self, _file: u32, _offset: u32) -> Completions {
-        Completions::default()
-    }
-
-    /// Renames the resource declared or mentioned at a position, and adds its `moved` block.
-    pub fn rename(&self, _file: u32, _offset: u32, _name: &str) -> Result<Rewrite, Declined> {
-        Err("There is no resource here.".to_owned().into())
     }
 }

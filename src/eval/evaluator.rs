@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Assumed, Instance, InstanceId, Term, Value};
 use crate::config::{Config, DeclKind, NodeId, ScopeId};
-use crate::syntax::{Attribute, Expr, ExprKind, Name, Unit, parse_expression};
+use crate::syntax::{Attribute, Expr, ExprKind, For, Name, Unit, parse_expression};
 
 /// Steps of work for a configuration of any size, and more for each of its nodes.
 const BUDGET: isize = 2_000_000;
@@ -43,6 +43,11 @@ impl Env {
         Self { bindings: Some(Rc::new(Binding { name: name.into(), value, outer: self.bindings.clone() })), ..*self }
     }
 
+    /// Inside a `for` expression, at one element.
+    pub(super) fn within(&self, each: &For, key: Value, item: Value) -> Self {
+        each.key_name.as_ref().map_or_else(|| self.clone(), |name| self.with(name, key)).with(&each.value_name, item)
+    }
+
     pub(super) fn bound(&self, name: &str) -> Option<&Value> {
         std::iter::successors(self.bindings.as_deref(), |binding| binding.outer.as_deref())
             .find(|binding| binding.name == name)
@@ -69,6 +74,8 @@ pub struct Evaluator<'a> {
     pub config: &'a Config<'a>,
     /// Root variables are symbols, whatever their defaults and the variable files say.
     bare: bool,
+    /// What is marked sensitive is a symbol, so that nothing made from it gives it away.
+    pub(super) discreet: bool,
     given: FxHashMap<&'a str, (&'a Unit, &'a Expr)>,
     /// `None` while a value is being worked out, which cuts a cycle.
     memo: RefCell<FxHashMap<Memo, Option<(Value, Assumed)>>>,
@@ -91,6 +98,7 @@ impl<'a> Evaluator<'a> {
         Self {
             config,
             bare: false,
+            discreet: false,
             given: files.collect(),
             memo: RefCell::default(),
             instances: RefCell::default(),
@@ -104,6 +112,11 @@ impl<'a> Evaluator<'a> {
     /// Assumes nothing: what it finds the same is the same for any input.
     pub fn bare(config: &'a Config<'a>) -> Self {
         Self { bare: true, ..Self::new(config) }
+    }
+
+    /// Never looks at what is marked sensitive, so that any of its values may be shown.
+    pub fn discreet(config: &'a Config<'a>) -> Self {
+        Self { discreet: true, ..Self::new(config) }
     }
 
     /// An expression's value, and what that rests on.
@@ -158,6 +171,7 @@ impl<'a> Evaluator<'a> {
             let input = || Value::symbol(Term::Input(frame, node));
             match decl.kind {
                 _ if !decl.is_declared() || self.config.is_placeholder(node) => input(),
+                _ if self.discreet && decl.is_sensitive() => input(),
                 DeclKind::Variable => self.variable(node, &env).unwrap_or_else(input),
                 DeclKind::Local => decl.expr.map_or_else(input, |expr| self.eval(expr, &env)),
                 DeclKind::Output => decl.body().get("value").map_or_else(input, |expr| self.eval(expr, &env)),

@@ -154,9 +154,7 @@ impl Evaluator<'_> {
 
     fn comprehension(&self, each: &For, env: &Env) -> Value {
         let collection = self.eval(&each.collection, env);
-        let bind = |key, item| {
-            each.key_name.as_ref().map_or_else(|| env.clone(), |name| env.with(name, key)).with(&each.value_name, item)
-        };
+        let bind = |key, item| env.within(each, key, item);
         let condition =
             |env: &Env| each.condition.as_ref().map_or(Value::Bool(true), |condition| self.eval(condition, env));
         let elements = match collection.elements() {
@@ -222,6 +220,7 @@ impl Evaluator<'_> {
             arguments.extend_from_slice(items);
         }
         match (name, &arguments[..]) {
+            ("sensitive", _) if self.discreet => Value::unknown(),
             ("can", [value]) if value.term().is_none() => Value::Bool(!value.measure().invalid),
             ("lookup", [map @ (Value::Map(_) | Value::Instance(_) | Value::Symbol(_)), key, default @ ..]) => {
                 match (self.index(map, key), default) {

@@ -15,6 +15,7 @@ mod functions;
 mod instances;
 mod object;
 mod operators;
+mod probe;
 mod render;
 mod value;
 

@@ -1,0 +1,7 @@
+//! What Unknot reads: projects, pastes, values and bad input, and an editor's questions about them.
+
+#![cfg(not(target_arch = "wasm32"))]
+
+mod fixture;
+mod navigation;
+mod rename;
