@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Padding, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::position::Positions;
 use super::text;
@@ -16,6 +16,9 @@ const MARGIN: usize = 120;
 /// Evidence longer than this many bytes or lines is marked by its first line.
 const MARKED_BYTES: usize = 480;
 const MARKED_LINES: usize = 6;
+/// The library ends an origin with a column that it counts from the start of the window. So the true one
+/// is given as part of the path, and what follows this character, which no visible text has, is cut.
+const ORIGIN_END: char = '\u{ffff}';
 
 /// `paths` names each of the workspace's files as the reader would open it.
 pub fn render(workspace: &Workspace, paths: &[String], report: &Report, colour: bool) -> String {
@@ -23,7 +26,9 @@ pub fn render(workspace: &Workspace, paths: &[String], report: &Report, colour: 
     let sources = Sources { workspace, paths, positions: Positions::of(workspace, report) };
     let mut output = String::new();
     for finding in &report.findings {
-        output += &renderer.render(&[sources.describe(finding)]);
+        let rendered = renderer.render(&[sources.describe(finding)]);
+        let parts = rendered.split(ORIGIN_END);
+        output.extend(parts.map(|part| part.trim_start_matches(|next: char| next == ':' || next.is_ascii_digit())));
         output += "\n\n";
     }
     for line in summary(report) {
@@ -76,29 +81,23 @@ impl Sources<'_> {
             .iter()
             .map(|fix| remark(if fix.safety == Safety::Safe { "fix (safe)" } else { "fix (review)" }, &text::fix(fix)));
         Group::with_title(level.primary_title(sentence(&finding.message)).id(finding.rule.clone()))
-            .elements(finding.evidence.iter().enumerate().flat_map(|(index, shown)| self.excerpt(shown, index == 0)))
+            .elements(finding.evidence.iter().enumerate().map(|(index, shown)| self.excerpt(shown, index == 0)))
             .elements(finding.story.iter().map(|words| remark("note", words)))
             .elements(finding.assumptions.iter().map(|words| remark("assumed", words)))
             .elements(finding.advice.iter().map(|words| remark("help", words)))
             .elements(fixes)
     }
 
-    fn excerpt(&self, evidence: &Evidence, primary: bool) -> Vec<Element<'static>> {
+    fn excerpt(&self, evidence: &Evidence, primary: bool) -> Snippet<'static, Annotation<'static>> {
         let place = evidence.place;
         let position = self.positions.start(place);
         let path = sentence(&self.paths[place.file as usize]);
         let window = Window::around(&self.workspace.files[place.file as usize].text, place.start, place.end);
         let kind = if primary { AnnotationKind::Primary } else { AnnotationKind::Context };
-        let snippet = Snippet::source(window.text)
+        Snippet::source(window.text)
+            .path(format!("{path}:{}:{}{ORIGIN_END}", position.line, position.column))
             .line_start(position.line)
-            .annotation(kind.span(window.marked).label(sentence(&evidence.label)));
-        if window.starts_line {
-            vec![snippet.path(path).into()]
-        } else {
-            // The library would count the column from the start of the window.
-            let origin = Origin::path(path).line(position.line).char_column(position.column);
-            vec![origin.into(), Padding.into(), snippet.into()]
-        }
+            .annotation(kind.span(window.marked).label(sentence(&evidence.label)))
     }
 }
 
@@ -106,7 +105,6 @@ impl Sources<'_> {
 struct Window {
     text: String,
     marked: Range<usize>,
-    starts_line: bool,
 }
 
 impl Window {
@@ -136,7 +134,6 @@ impl Window {
         Self {
             text: format!("{before}{marked}{}{}", text::visible(after), ellipsis(ends_line)),
             marked: before.len()..before.len() + marked.len(),
-            starts_line,
         }
     }
 }

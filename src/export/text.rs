@@ -16,7 +16,7 @@ pub fn visible(text: &str) -> Cow<'_, str> {
             '\t' => None,
             '\0'..='\u{1f}' => char::from_u32(0x2400 + character as u32),
             '\u{7f}' => Some('␡'),
-            '\u{80}'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => Some('\u{fffd}'),
+            '\u{80}'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{ffff}' => Some('\u{fffd}'),
             _ => None,
         }
     }

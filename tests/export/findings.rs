@@ -68,7 +68,10 @@ fn an_enormous_line_is_shown_by_a_window_with_its_true_column() {
     let workspace = Workspace::paste("main.tf", format!("{filler}here{filler}"));
     for marked in ["here".to_owned(), format!("here{filler}")] {
         let text = printed(&workspace, &report(&workspace, &marked, "Words"));
-        assert!(text.len() < 2_000 && text.contains("main.tf:1:2500001") && text.contains("here"), "{text}");
+        assert!(
+            text.len() < 2_000 && text.contains("main.tf:1:2500001\n  |\n1 | ...é") && text.contains("here"),
+            "{text}"
+        );
     }
 }
 
