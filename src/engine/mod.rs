@@ -8,7 +8,7 @@ mod rewrite;
 
 use places::Lines;
 
-use crate::report::{Declined, Place, Report, Rewrite};
+use crate::report::{Place, Report};
 use crate::rules::Analysis;
 use crate::source::{Refusal, Span, Workspace};
 use crate::{config, syntax};

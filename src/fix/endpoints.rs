@@ -80,16 +80,18 @@ impl<'a> Plan<'_, 'a> {
     }
 
     pub fn add_zone_group(&mut self, endpoint: NodeId, zone: &Referent) -> Result<(), Refused> {
-        let block = self.decl(endpoint).header();
         let id = self.express(self.config.scope_of(endpoint), zone)?;
+        self.write_zone_group(endpoint, &id);
+        Ok(())
+    }
+
+    pub fn write_zone_group(&mut self, endpoint: NodeId, zone_id: &str) {
+        let block = self.decl(endpoint).header();
+        let ids = self.expression(block, zone_id);
         self.push(Op::Nested {
             block,
-            text: format!(
-                "{GROUP} {{\nname = \"default\"\nprivate_dns_zone_ids = [{}]\n}}",
-                self.expression(block, &id)
-            ),
+            text: format!("{GROUP} {{\nname = \"default\"\nprivate_dns_zone_ids = [{ids}]\n}}"),
         });
-        Ok(())
     }
 
     /// The link goes in the innermost module that holds both, since outputs can always carry values up.

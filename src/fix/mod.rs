@@ -13,6 +13,7 @@ mod mend;
 mod move_out;
 mod ops;
 mod plan;
+mod records;
 mod route;
 mod text;
 mod verify;

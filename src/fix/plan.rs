@@ -104,6 +104,7 @@ impl<'p, 'a> Plan<'p, 'a> {
             Intent::ExpandEndpoints { host } => self.expand_endpoints(host)?,
             Intent::ToAzapi { host } => self.rewrite_in_azapi(host)?,
             Intent::AddZoneGroup { endpoint, zone } => self.add_zone_group(endpoint, &zone)?,
+            Intent::ReplaceRecords { endpoint, records } => self.replace_records(endpoint, &records)?,
             Intent::AddZoneLink { zone, network } => self.add_zone_link(&zone, &network)?,
             Intent::AddEndpoint { like, subresource } => self.add_endpoint(like, &subresource)?,
             Intent::SplitEndpoint { endpoint } => self.split_endpoint(endpoint)?,

@@ -195,9 +195,30 @@ fn by_hand(cx: &Context<'_>, endpoint: &Endpoint<'_>, dns: &Dns<'_>) -> Option<F
     let finding = Finding::new(Severity::Note, message, cx.header(record), "this comes some time after the endpoint")
         .about([cx.node(record), cx.node(endpoint.id)])
         .telling("The service's name points into the `privatelink` zone from the moment the endpoint exists. Until this record follows, or if an apply stops between the two, the name does not resolve, and a refresh that needs it blocks the plan that would mend it.");
-    Some(
-        finding.advising(format!("A `{GROUP}` on the endpoint makes the record in the same step, and keeps it right.")),
-    )
+    let finding =
+        finding.advising(format!("A `{GROUP}` on the endpoint makes the record in the same step, and keeps it right."));
+    Some(finding.mended_by(zone_group_instead(cx, endpoint, dns)))
+}
+
+/// A zone group makes the service's own record and, for an app, its `.scm` one. It cannot stand for an alias.
+fn zone_group_instead(cx: &Context<'_>, endpoint: &Endpoint<'_>, dns: &Dns<'_>) -> Option<Remedy> {
+    let is_scm = |record: &InstanceId| {
+        cx.name(*record).value.pieces().last().and_then(|last| last.as_str()).is_some_and(|name| name.ends_with(".scm"))
+    };
+    let records = cx.dns(endpoint).into_iter().filter(|other| other.zone == dns.zone).filter_map(|other| other.record);
+    let (scm, own): (Vec<_>, Vec<_>) = records.partition(is_scm);
+    let private = dns.name.as_ref().is_none_or(|name| name.contains("privatelink"));
+    let alone =
+        own.len() == 1 && dns.record == Some(own[0]) && cx.decl(endpoint.id).body().nested(GROUP).next().is_none();
+    let records = own.into_iter().chain(scm).map(|record| cx.node(record)).collect();
+    let cost = "The hand-made record is deleted and Azure makes its own, so the name does not resolve for a moment during that apply.";
+    (private && alone).then(|| {
+        Remedy::review(
+            "Replace the record with a zone group",
+            cost,
+            [Intent::ReplaceRecords { endpoint: cx.node(endpoint.id), records }],
+        )
+    })
 }
 
 fn conditional_link(cx: &Context<'_>, endpoint: &Endpoint<'_>, dns: &Dns<'_>) -> Option<Finding> {

@@ -115,6 +115,11 @@ pub enum Intent {
         endpoint: NodeId,
         zone: Referent,
     },
+    /// Give an endpoint a zone group in place of its hand-made A records, the service's own name first.
+    ReplaceRecords {
+        endpoint: NodeId,
+        records: Vec<NodeId>,
+    },
     /// Link a zone to a network.
     AddZoneLink {
         zone: Referent,

@@ -160,7 +160,11 @@ impl Translator<'_, '_, '_> {
             for block in run {
                 let mut tree = Tree::default();
                 self.translate(block.content(), fields, &[], &mut tree)?;
-                objects.push(tree.text());
+                objects.push(if block.is_dynamic() {
+                    tree.text()
+                } else {
+                    self.comments(block.span, block.span) + &tree.text()
+                });
             }
             self.renames.truncate(outer);
             lists.push(intro.map_or_else(

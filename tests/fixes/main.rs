@@ -1,0 +1,10 @@
+//! Rewrites: what they write, what they leave alone, and what they refuse.
+
+mod azapi;
+mod modules;
+mod moves;
+mod properties;
+mod style;
+mod support;
+mod verification;
+mod versions;
