@@ -3,7 +3,8 @@
 use std::fmt::Write;
 
 use super::outline::{Part, parts};
-use super::svg::{LIGHT, visible};
+use super::svg::LIGHT;
+use super::text::visible;
 use crate::diagram::{Diagram, EdgeKind, Form};
 use crate::report::NodeKind;
 
@@ -57,7 +58,7 @@ pub fn render(diagram: &Diagram) -> String {
 /// Graphviz expands both backslash escapes and HTML entities inside a quoted label.
 fn escape(text: &str) -> String {
     let mut out = String::new();
-    for c in text.chars().map(visible) {
+    for c in visible(text).chars() {
         match c {
             '"' | '\\' => out.extend(['\\', c]),
             '&' => out.push_str("&amp;"),

@@ -3,7 +3,8 @@
 use std::fmt::Write;
 
 use super::outline::{Part, parts};
-use super::svg::{LIGHT, visible};
+use super::svg::LIGHT;
+use super::text::visible;
 use crate::diagram::{Diagram, Form};
 use crate::report::NodeKind;
 
@@ -42,7 +43,8 @@ pub fn render(diagram: &Diagram) -> String {
 /// punctuation that could start one is written as an entity.
 fn escape(text: &str) -> String {
     let mut out = String::new();
-    let mut characters = text.chars().map(visible).peekable();
+    let text = visible(text);
+    let mut characters = text.chars().peekable();
     let mut in_word = false;
     while let Some(c) = characters.next() {
         let joins = matches!(c, '_' | '.' | '-') && in_word && characters.peek().is_some_and(|c| c.is_alphanumeric());

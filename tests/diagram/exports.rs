@@ -89,8 +89,9 @@ fn markup_in_names_stays_text() {
 fn control_characters_become_signs() {
     let diagram = named("a\0\n\x1b\u{9b}\u{202e}\u{ffff}");
     for text in [svg::render(&diagram), dot::render(&diagram), mermaid::render(&diagram)] {
-        assert!(text.contains("a␀␊␛���"), "{text}");
+        assert!(text.contains("a␀␊␛��"), "{text}");
     }
+    assert!(!svg::render(&diagram).contains('\u{ffff}'));
 }
 
 #[test]

@@ -16,13 +16,19 @@ pub fn untangle(grid: &mut Grid, thorough: bool) {
     order.renumber();
     let mut best = (order.crossings(), order.rows.clone());
     let starts = if thorough { (6000 / order.grid.steps.len().max(1)).clamp(2, 40) } else { 2 };
+    // A huge tangle stays one however long it is worked on.
+    let sweeps = (200_000 / order.grid.steps.len().max(1)).min(12);
     for start in 0..starts {
         if best.0 == 0 || (start > 0 && order.grid.steps.len() > 2000) {
             break;
         }
         order.restart(start);
+        if sweeps == 0 {
+            order.sweep(UP);
+            best.1 = std::mem::take(&mut order.rows);
+        }
         let (mut least, mut idle) = (u64::MAX, 0);
-        for sweep in 0..12 {
+        for sweep in 0..sweeps {
             order.sweep((start + sweep) % 2);
             order.swap_neighbours(sweep % 4 >= 2);
             let crossings = order.crossings();

@@ -21,7 +21,7 @@ pub fn place(grid: &Grid, wrapped: bool) -> Vec<i32> {
         // Unchecked, a wrapped scope would spread until wrapping had gained nothing.
         let bounds = wrapped.then(|| extent(grid, &x));
         let count = grid.rows.len();
-        for pass in 0..12 {
+        for pass in 0..if grid.steps.len() > 100_000 { 2 } else { 12 } {
             let sides: &[usize] = if pass < 4 { &[pass % 2] } else { &[UP, DOWN] };
             for row in (0..count).map(|row| if pass % 2 == UP { row } else { count - 1 - row }) {
                 settle(grid, &grid.rows[row], sides, bounds, &mut x);

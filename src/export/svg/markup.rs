@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use crate::diagram::Rect;
+use crate::export::text::visible;
 
 #[derive(Default)]
 pub struct Markup(String);
@@ -18,12 +19,14 @@ impl Markup {
             self.0.push_str(text);
             return self;
         }
-        for c in text.chars().map(visible) {
+        for c in visible(text).chars() {
             match c {
                 '&' => self.0.push_str("&amp;"),
                 '<' => self.0.push_str("&lt;"),
                 '>' => self.0.push_str("&gt;"),
                 '"' => self.0.push_str("&quot;"),
+                // XML has no way to write these two.
+                '\u{fffe}' | '\u{ffff}' => self.0.push(char::REPLACEMENT_CHARACTER),
                 _ => self.0.push(c),
             }
         }
@@ -103,19 +106,6 @@ impl Data {
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
-    }
-}
-
-/// A character as it is shown. Those that would steer a terminal, break XML or reorder the text
-/// around them become signs.
-pub fn visible(c: char) -> char {
-    match c {
-        '\0'..='\x1f' => char::from_u32(0x2400 + c as u32).unwrap_or(char::REPLACEMENT_CHARACTER),
-        '\x7f'..='\u{9f}' | '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER,
-        '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
-            char::REPLACEMENT_CHARACTER
-        }
-        _ => c,
     }
 }
 

@@ -11,7 +11,6 @@ mod nodes;
 mod style;
 
 pub use legend::Key;
-pub use markup::visible;
 pub use style::{LIGHT, Palette};
 
 use crate::diagram::{Diagram, Point, Rect};

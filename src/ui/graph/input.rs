@@ -7,7 +7,7 @@ use web_sys::{Event, KeyboardEvent, MouseEvent, PointerEvent, WheelEvent};
 
 use super::{Pane, State};
 use crate::diagram::{Reach, Rect};
-use crate::export::svg::visible;
+use crate::export::text::visible;
 use crate::ui::browser;
 
 /// How far a pointer may stray and still click.
@@ -128,7 +128,7 @@ impl State {
         let address = near("data-address").or_else(|| near("data-module")).and_then(|shown| {
             let diagram = self.diagram.get();
             let mut addresses = diagram.drawn().map(|(address, _)| address);
-            addresses.find(|address| address.chars().map(visible).eq(shown.chars())).cloned()
+            addresses.find(|address| visible(address) == shown).cloned()
         });
         let is_double = event.detail() == 2;
         match (address, near("data-finding").and_then(|finding| finding.parse().ok())) {

@@ -21,7 +21,8 @@ use web_sys::KeyboardEvent;
 
 use super::widgets::flag;
 use crate::diagram::{Diagram, View};
-use crate::export::svg::{Palette, visible};
+use crate::export::svg::Palette;
+use crate::export::text::visible;
 use crate::report::{Declined, Place, Step};
 use camera::Camera;
 
@@ -181,5 +182,5 @@ fn switch(label: &'static str, is_on: impl Fn() -> bool + Send + 'static, action
 
 /// The user's text, with its control characters as signs.
 fn shown(text: &str) -> String {
-    text.chars().map(visible).collect()
+    visible(text).into_owned()
 }
