@@ -34,6 +34,12 @@ fn spellings<'c>(config: &'c Config<'_>) -> impl Iterator<Item = (NodeId, &'stat
     })
 }
 
+/// Each such spelling once.
+pub fn spellings_in_use(config: &Config<'_>) -> Vec<&'static Spelling> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    spellings(config).map(|(_, row, _)| row).filter(|row| seen.insert(std::ptr::from_ref(*row))).collect()
+}
+
 /// What is written that a version does not have.
 pub fn blockers(config: &Config<'_>, version: Version) -> Vec<(NodeId, &'static Spelling, Span)> {
     spellings(config).filter(|(_, row, _)| !row.versions.has(version)).collect()
@@ -103,21 +109,12 @@ impl Choice {
             "the newest that the version constraints allow"
         }
         .to_owned();
-        let mut written: Vec<(Versions, String)> = Vec::new();
-        let mut seen: Vec<&Spelling> = Vec::new();
-        for (_, row, _) in spellings(config) {
-            if !seen.iter().any(|other| std::ptr::eq(*other, row)) {
-                seen.push(row);
-                written.push((
-                    row.versions,
-                    format!(
-                        "has `{}`",
-                        ["azurerm_", row.type_name, if row.argument.is_empty() { "" } else { "." }, row.argument]
-                            .concat()
-                    ),
-                ));
-            }
-        }
+        let has = |row: &Spelling| match row.argument {
+            "" => format!("has `azurerm_{}`", row.type_name),
+            argument => format!("has `azurerm_{}.{argument}`", row.type_name),
+        };
+        let mut written: Vec<(Versions, String)> =
+            spellings_in_use(config).into_iter().map(|row| (row.versions, has(row))).collect();
         written.extend(
             has_lax_permissions(config).then(|| (versions!(..(3, 0)), "takes permissions in lower case".to_owned())),
         );

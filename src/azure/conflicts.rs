@@ -37,7 +37,7 @@ impl Estate<'_> {
                     parent,
                     standalone,
                     inline,
-                    certain: certain && other.when.is_none(),
+                    certain: certain && (other.when.is_none() || other.when == self.eval.instance(parent).when),
                     assumed: assumed | more,
                 };
                 // Encryption with Microsoft's own key sets nothing for the server to undo.

@@ -19,6 +19,13 @@ pub struct Dns<'a> {
     pub links: Vec<InstanceId>,
 }
 
+impl Dns<'_> {
+    /// False for a zone that is known to be another service's. Many configurations give every endpoint every zone.
+    pub fn may_serve(&self, subresource: &Subresource) -> bool {
+        self.record.is_some() || self.name.as_ref().is_none_or(|name| !subresource.refuses(name))
+    }
+}
+
 impl<'a> Estate<'a> {
     pub fn dns(&self, endpoint: &Endpoint<'a>) -> Vec<Dns<'a>> {
         let grouped = endpoint
@@ -28,10 +35,7 @@ impl<'a> Estate<'a> {
             .into_iter()
             .map(|arg| (self.thing(&arg.value), arg, None));
         let records = self.relations().records.get(&endpoint.id).into_iter().flatten();
-        let by_hand = records.filter_map(|&record| {
-            self.linked(record, &["private_dns_zone_id", "zone_name"], ZONE)
-                .map(|(zone, arg)| (zone, arg, Some(record)))
-        });
+        let by_hand = records.filter_map(|&record| self.zone_of(record).map(|(zone, arg)| (zone, arg, Some(record))));
         let dns = |(zone, arg, record): (Thing, Arg<'a>, Option<InstanceId>)| {
             let name = match &zone {
                 Thing::Instance(id) => self.name(*id).value.as_str().map(str::to_owned),
@@ -51,7 +55,16 @@ impl<'a> Estate<'a> {
 
     /// Whether some link names a zone that cannot be told, and so may be any zone's.
     pub fn has_unplaced_links(&self) -> bool {
-        self.relations().links.keys().any(|zone| matches!(zone, Thing::Outside(value) if !value.is_known()))
+        self.relations().unplaced_links
+    }
+
+    pub(super) fn zone_of(&self, record: InstanceId) -> Option<(Thing, Arg<'a>)> {
+        self.linked(record, &["private_dns_zone_id", "zone_name"], ZONE)
+    }
+
+    /// Whether a zone holds an A record whose address cannot be traced, and so may be any endpoint's.
+    pub fn has_untraced_record(&self, zone: InstanceId) -> bool {
+        self.relations().untraced.contains(&Thing::Instance(zone))
     }
 
     /// The one subresource that an endpoint opens, where its target's type and its name are both known.
@@ -69,15 +82,17 @@ impl<'a> Estate<'a> {
 
     /// The zones in view in which a subresource resolves, those made here first.
     pub fn zones_for(&self, subresource: &Subresource) -> Vec<InstanceId> {
-        let named = self
-            .by_name
-            .get(ZONE)
-            .into_iter()
-            .flatten()
-            .filter(|(name, _)| name.as_str().is_some_and(|name| subresource.resolves_in(name)));
+        let named = self.by_name.get(ZONE).into_iter().flatten();
+        let named = named.filter(|(name, _)| name.as_str().is_some_and(|name| subresource.resolves_in(name)));
         let mut zones: Vec<InstanceId> = named.flat_map(|(_, zones)| zones).copied().collect();
         zones.sort_unstable_by_key(|&zone| (!self.is_managed(zone), zone));
         zones
+    }
+
+    /// The one of those that an endpoint would use: its own module's, if there is a choice.
+    pub fn zone_for(&self, endpoint: &Endpoint<'a>) -> Option<InstanceId> {
+        let (zones, frame) = (self.zones_for(self.subresource(endpoint)?), self.eval.instance(endpoint.id).frame);
+        zones.into_iter().min_by_key(|&zone| (!self.is_managed(zone), self.eval.instance(zone).frame != frame))
     }
 
     /// The virtual network that an endpoint's subnet is in, if it is in view.

@@ -1,6 +1,6 @@
 //! Private endpoints, and what is attached to each host and zone.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::estate::{Estate, Thing};
 use crate::eval::{Arg, InstanceId, Object, Value};
@@ -18,6 +18,12 @@ pub(super) struct Relations {
     /// Network links, by zone.
     pub links: FxHashMap<Thing, Vec<InstanceId>>,
     pub network_rules: FxHashMap<Thing, InstanceId>,
+    /// Some link names a zone that cannot be told.
+    pub unplaced_links: bool,
+    /// Zones with an A record whose address cannot be traced to an endpoint.
+    pub untraced: FxHashSet<Thing>,
+    /// What the endpoints whose target is out of view open, in lower case; `None` for a name that is unknown.
+    stray: FxHashSet<Option<String>>,
 }
 
 #[derive(Clone)]
@@ -52,15 +58,24 @@ impl<'a> Estate<'a> {
             let inline = holders
                 .flat_map(|id| (0..self.object(id).blocks("private_endpoint").len()).map(move |at| (id, Some(at))));
             for place in standalone.map(|id| (id, None)).chain(inline) {
-                let target = self.endpoint(place).target;
+                let Endpoint { target, subresources, .. } = self.endpoint(place);
+                if target.instance().is_none() {
+                    relations.stray.extend(
+                        subresources.elements().iter().map(|name| name.value.as_str().map(str::to_ascii_lowercase)),
+                    );
+                }
                 let places = relations.endpoints.entry(target.clone()).or_default();
                 relations.targets.extend(places.is_empty().then_some(target));
                 places.push(place);
             }
             for record in self.managed("private_dns_a_record") {
-                self.registered_by(record, &relations)
-                    .into_iter()
-                    .for_each(|endpoint| relations.records.entry(endpoint).or_default().push(record));
+                let endpoints = self.registered_by(record, &relations);
+                if endpoints.is_empty()
+                    && self.get(record, "records").elements().iter().all(|it| it.value.attribute().is_none())
+                {
+                    relations.untraced.extend(self.zone_of(record).map(|(zone, _)| zone));
+                }
+                endpoints.into_iter().for_each(|endpoint| relations.records.entry(endpoint).or_default().push(record));
             }
             for link in self.managed("private_dns_zone_virtual_network_link") {
                 let zone = self.linked(link, &["private_dns_zone_id", "private_dns_zone_name"], ZONE);
@@ -70,6 +85,8 @@ impl<'a> Estate<'a> {
                     .or_default()
                     .push(link);
             }
+            relations.unplaced_links =
+                relations.links.keys().any(|zone| matches!(zone, Thing::Outside(value) if !value.is_known()));
             for rules in self.managed("storage_account_network_rules") {
                 let account =
                     self.linked(rules, &["storage_account_id", "storage_account_name"], "azurerm_storage_account");
@@ -95,6 +112,17 @@ impl<'a> Estate<'a> {
         let (target_arg, subresources) = (block.get(target), block.get(subresources));
         let target = if inline.is_some() { Thing::Instance(id) } else { self.thing(&target_arg.value) };
         Endpoint { id, inline: inline.is_some(), block, target, target_arg, subresources }
+    }
+
+    /// The endpoint that an instance of an endpoint's block is.
+    pub fn endpoint_at(&self, id: InstanceId) -> Endpoint<'a> {
+        self.endpoint((id, None))
+    }
+
+    /// Whether some endpoint whose target is out of view may open a service.
+    pub fn has_stray_endpoint(&self, service: &str) -> bool {
+        let stray = &self.relations().stray;
+        stray.contains(&None) || stray.contains(&Some(service.to_ascii_lowercase()))
     }
 
     /// Everything that some endpoint leads to, in the order of the text.

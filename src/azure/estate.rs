@@ -1,13 +1,13 @@
 //! Every instance of a configuration, found by its type, its name or its ID.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 use rustc_hash::FxHashMap;
 
 use super::facts::{ids, names};
 use crate::config::{Config, Decl, DeclKind, NodeId, Version};
-use crate::eval::{Arg, Evaluator, InstanceId, Likeness, Object, Value};
-use crate::graph::{Cause, Graph};
+use crate::eval::{Arg, Evaluator, InstanceId, Likeness, Object, Term, Value};
+use crate::graph::Graph;
 
 /// Lookups that are resolved through one another, at most.
 const MOST_LOOKUPS: usize = 16;
@@ -27,6 +27,22 @@ impl Thing {
     }
 }
 
+/// What `try(a, …)` or `coalesce(a, …)` stands for when `a` is something that a provider computes, and so is there.
+pub(super) fn meant(value: &Value) -> &Value {
+    let computed = |value: &Value| match value.term() {
+        Some(Term::Get(source, _)) if let Some(Term::Apply(name, _)) = source.term() => {
+            name.ends_with("_client_config")
+        }
+        _ => value.attribute().is_some(),
+    };
+    match value.term() {
+        Some(Term::Apply(name, arguments)) if ["try", "coalesce", "tostring", "lower"].contains(&name.as_str()) => {
+            arguments.first().map(meant).filter(|first| computed(first)).unwrap_or(value)
+        }
+        _ => value,
+    }
+}
+
 pub struct Estate<'a> {
     pub config: &'a Config<'a>,
     pub graph: &'a Graph,
@@ -39,7 +55,8 @@ pub struct Estate<'a> {
     pub(super) by_name: FxHashMap<&'a str, FxHashMap<Value, Vec<InstanceId>>>,
     azapi: FxHashMap<InstanceId, &'static str>,
     looked_up: RefCell<(FxHashMap<InstanceId, InstanceId>, usize)>,
-    pub(super) relations: std::cell::OnceCell<super::endpoints::Relations>,
+    pub(super) relations: OnceCell<super::endpoints::Relations>,
+    pub(super) order: super::order::Memory,
 }
 
 impl<'a> Estate<'a> {
@@ -56,7 +73,8 @@ impl<'a> Estate<'a> {
             by_name,
             azapi,
             looked_up: RefCell::default(),
-            relations: std::cell::OnceCell::new(),
+            relations: OnceCell::new(),
+            order: super::order::Memory::default(),
         };
         for scope in config.scope_ids() {
             let frames = eval.frames(scope);
@@ -137,28 +155,9 @@ impl<'a> Estate<'a> {
         self.by_name.get(kind).and_then(|names| names.get(&name.folded())).map_or(&[], Vec::as_slice)
     }
 
-    /// Whether one instance cannot start until another is done.
-    pub fn waits(&self, user: InstanceId, target: InstanceId) -> bool {
-        let key = self.eval.instance(target).key.and_then(|key| key.to_text());
-        self.graph.waits_for_instance(self.node(user), self.node(target), key.as_deref())
-    }
-
-    /// Whether a resource is given to a module out of view, which may do anything with it.
-    pub fn is_handed_out(&self, id: InstanceId) -> bool {
-        let node = self.node(id);
-        let mut calls = self
-            .config
-            .nodes()
-            .filter(|&call| self.config.decl(call).kind == DeclKind::Call && self.config.is_placeholder(call));
-        calls.any(|call| {
-            self.graph
-                .edges_from(call)
-                .any(|edge| edge.cause == Cause::Possible && (edge.to == node || self.graph.waits_for(edge.to, node)))
-        })
-    }
-
     /// What an ID or a URI denotes.
     pub fn thing(&self, id: &Value) -> Thing {
+        let id = meant(id);
         let own = |name: &str| {
             [
                 "id",
@@ -298,19 +297,5 @@ impl<'a> Estate<'a> {
     pub fn provider(&self, id: InstanceId) -> Option<Object<'a>> {
         let provider = self.config.provider_of(self.node(id))?;
         Some(self.object(*self.eval.instances(provider).first()?))
-    }
-
-    /// Whether a data source's read waits for the apply, on a run in which everything is new.
-    pub fn is_deferred(&self, data: InstanceId) -> bool {
-        let watches =
-            self.graph.watched(self.config, self.node(data)).into_iter().any(|node| self.eval.count(node) != Some(0));
-        let object = self.object(data);
-        watches
-            || self
-                .decl(data)
-                .body()
-                .attributes
-                .iter()
-                .any(|it| it.name != "depends_on" && object.get(&it.name).value.is_late())
     }
 }

@@ -2,12 +2,15 @@
 
 use rustc_hash::FxHashMap;
 
-use super::estate::{Estate, Thing};
+use super::estate::{Estate, Thing, meant};
 use super::facts::roles::{Access, Class, ROLES, Role};
 use super::needs::AccessNeed;
 use crate::eval::{Arg, InstanceId, Object, Term, Value};
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+/// Functions whose result holds every element of their arguments.
+const KEEP_MEMBERS: [&str; 7] = ["toset", "tolist", "concat", "setunion", "distinct", "compact", "flatten"];
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Principal {
     /// Whoever runs Terraform.
     Deployer,
@@ -30,6 +33,8 @@ pub struct Grant<'a> {
     /// The resource that makes it: for an inline policy, the vault.
     pub id: InstanceId,
     pub principal: Principal,
+    /// Where it stands for one grant to each member of a collection, those members that can be told.
+    members: Vec<Principal>,
     pub principal_arg: Arg<'a>,
     rights: Rights<'a>,
 }
@@ -38,6 +43,10 @@ pub struct Grant<'a> {
 pub struct Grants<'a>(FxHashMap<Option<Thing>, Vec<Grant<'a>>>);
 
 impl<'a> Grant<'a> {
+    pub fn is_for(&self, principal: &Principal) -> bool {
+        self.principal == *principal || self.members.contains(principal)
+    }
+
     pub fn is_policy(&self) -> bool {
         matches!(self.rights, Rights::Policy(_))
     }
@@ -81,6 +90,7 @@ impl<'a> Estate<'a> {
         } else {
             value
         };
+        let value = meant(value);
         if self.is_deployer(value) {
             return Principal::Deployer;
         }
@@ -110,6 +120,28 @@ impl<'a> Estate<'a> {
         Principal::Identity(self.canonical(id), which.unwrap_or("identity"))
     }
 
+    /// The principals in the set that a value is the typical element of, as in `for_each = toset([a, b])`.
+    fn members(&self, value: &Value) -> Vec<Principal> {
+        let element = match value.term() {
+            Some(Term::Get(_, key)) => key,
+            _ => value,
+        };
+        let mut pending = match element.term() {
+            Some(Term::Apply(name, collection)) if name == "each.key" => Vec::from_iter(collection),
+            _ => return Vec::new(),
+        };
+        let mut members = Vec::new();
+        while let Some(value) = pending.pop() {
+            match (value.items(), value.term()) {
+                (Some(items), _) => pending.extend(items),
+                (_, Some(Term::Apply(name, parts))) if KEEP_MEMBERS.contains(&name.as_str()) => pending.extend(parts),
+                _ => members.push(self.principal(value)),
+            }
+        }
+        members.retain(|member| !matches!(member, Principal::Other(_)));
+        members
+    }
+
     fn is_deployer(&self, value: &Value) -> bool {
         let Some(Term::Get(source, _)) = value.term() else { return false };
         match source.term() {
@@ -125,6 +157,7 @@ impl<'a> Estate<'a> {
             grants.entry(scope).or_default().push(Grant {
                 id,
                 principal: self.principal(&principal_arg.value),
+                members: self.members(&principal_arg.value),
                 principal_arg,
                 rights,
             });

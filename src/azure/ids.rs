@@ -2,7 +2,7 @@
 
 use super::estate::{Estate, Thing};
 use super::facts::ids::{ARM_TYPES, ARNS, HOSTS};
-use crate::eval::{InstanceId, Likeness, Term, Value};
+use crate::eval::{Arg, InstanceId, Likeness, Term, Value};
 
 pub(super) struct Spelled {
     pub target: InstanceId,
@@ -45,7 +45,7 @@ impl Estate<'_> {
             return self.arn(&segments(value, ':'));
         }
         if !value.pieces().iter().any(|piece| piece.as_str().is_some_and(|text| text.contains('/'))) {
-            return None;
+            return self.service_account(value);
         }
         let segments = segments(value, '/');
         if first.starts_with("https://") {
@@ -177,6 +177,23 @@ impl Estate<'_> {
         };
         let target = self.made_here(kind, name).find(|&id| self.lies_in(id, owner))?;
         Some(Spelled { target, attribute, exact: *name == self.name(target).value })
+    }
+
+    /// `serviceAccount:name@project.iam.gserviceaccount.com`, with or without its prefix.
+    fn service_account(&self, value: &Value) -> Option<Spelled> {
+        let email = before(value, ".iam.gserviceaccount.com")?;
+        let [account, project] = &segments(&email, '@')[..] else { return None };
+        let (name, attribute) = match &segments(account, ':')[..] {
+            [name] => (name.clone(), "email"),
+            [_, name] => (name.clone(), "member"),
+            _ => return None,
+        };
+        let target = self.made_here("google_service_account", &name).find(|&id| {
+            let own =
+                Some(self.get(id, "project")).filter(Arg::is_set).or_else(|| Some(self.provider(id)?.get("project")));
+            own.is_none_or(|own| !own.is_set() || own.value.compare(project) != Likeness::Different)
+        })?;
+        Some(Spelled { target, attribute: Some(attribute), exact: false })
     }
 
     fn arn(&self, fields: &[Value]) -> Option<Spelled> {

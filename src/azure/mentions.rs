@@ -14,7 +14,7 @@ pub enum Form {
     Id {
         exact: bool,
     },
-    /// A URI in settings that only the running application reads.
+    /// An address that is used only at run time, and that nothing checks during the apply.
     Setting,
     /// A data source that finds it by name.
     Lookup,
@@ -31,17 +31,11 @@ pub struct Mention<'a> {
     pub doubtful: bool,
 }
 
-/// A child that names its parent, with the group that each states.
-pub struct Parentage<'a> {
-    pub child: InstanceId,
-    pub parent: InstanceId,
-    pub name: Arg<'a>,
-    pub child_group: Arg<'a>,
-    pub parent_group: Arg<'a>,
-}
-
 /// The kinds in view that an argument of a type can name, and whether each is then the parent.
-type Denoted<'a> = FxHashMap<(&'a str, &'a str), Vec<(&'a str, bool)>>;
+pub(super) type Denoted<'a> = FxHashMap<(&'a str, &'a str), Vec<(&'a str, bool)>>;
+
+/// Conditions on who may call. They are spelled out on purpose, since the caller often has to come second.
+const UNCHECKED: [&str; 1] = ["source_arn"];
 
 fn holds_id(argument: &str) -> bool {
     ["_id", "_ids", "_uri", "_url", "_arn", "_arns", "_endpoint", "_identifier"]
@@ -49,6 +43,7 @@ fn holds_id(argument: &str) -> bool {
         .any(|end| argument.ends_with(end))
         || ["id", "arn", "scope", "scopes", "identity", "role", "topic", "network", "subnetwork", "secret", "key_ring"]
             .contains(&argument)
+        || ["member", "members", "email", "service_account", "service_account_email"].contains(&argument)
 }
 
 fn holds_settings(argument: &str) -> bool {
@@ -63,7 +58,7 @@ impl<'a> Estate<'a> {
         for &user in &self.all {
             let target = self.canonical(user);
             if target != user && self.is_managed(target) {
-                let doubtful = self.same_provider(user, target) != Likeness::Same;
+                let doubtful = self.may_be_another(user, target, self.same_place(user, target));
                 found.push(Mention {
                     user,
                     target,
@@ -90,7 +85,10 @@ impl<'a> Estate<'a> {
         let (Some(block), Some(env)) = (object.block(), object.env()) else { return };
         let type_name = self.decl(user).type_name;
         let candidate = |it: &Attribute| {
-            (names::stem(type_name, &it.name).is_some() || holds_id(&it.name) || holds_settings(&it.name))
+            (names::stem(type_name, &it.name).is_some()
+                || holds_id(&it.name)
+                || holds_settings(&it.name)
+                || it.name == "body" && self.is_azapi_type(user))
                 && !self.is_reference(user, &it.value)
         };
         for attribute in
@@ -101,6 +99,10 @@ impl<'a> Estate<'a> {
                 found.extend(self.in_settings(user, &arg));
                 continue;
             }
+            if attribute.name == "body" {
+                found.extend(self.in_body(user, &arg));
+                continue;
+            }
             for arg in arg.elements() {
                 let by_id = self.spelled(&arg.value).filter(|spelled| self.node(spelled.target) != self.node(user));
                 found.extend(match by_id {
@@ -108,7 +110,11 @@ impl<'a> Estate<'a> {
                         user,
                         target: it.target,
                         arg,
-                        form: Form::Id { exact: it.exact },
+                        form: if UNCHECKED.contains(&attribute.name.as_str()) {
+                            Form::Setting
+                        } else {
+                            Form::Id { exact: it.exact }
+                        },
                         attribute: it.attribute,
                         doubtful: false,
                     }),
@@ -129,19 +135,32 @@ impl<'a> Estate<'a> {
         }
     }
 
-    /// Whether an expression reads another resource's attribute, or is a list of such.
+    fn is_azapi_type(&self, id: InstanceId) -> bool {
+        self.decl(id).type_name.starts_with("azapi_")
+    }
+
+    /// Whether an expression reads another resource of the same provider, or is a list of such.
+    ///
+    /// One of another provider, such as a `random_pet`, may be what both names are made from.
     fn is_reference(&self, user: InstanceId, expr: &Expr) -> bool {
         let module = self.config.module(self.config.scope_of(self.node(user)));
+        let provider = self.decl(user).type_name.split('_').next();
         let reads = |expr: &Expr| {
             expr.bare()
                 .traversal()
                 .and_then(|(root, steps)| module.resolve(root, steps))
-                .is_some_and(|(decl, _)| module.decls[decl as usize].kind.is_resource())
+                .map(|(decl, _)| &module.decls[decl as usize])
+                .is_some_and(|decl| decl.kind.is_resource() && decl.type_name.split('_').next() == provider)
         };
         reads(expr) || !expr.items().is_empty() && expr.items().iter().all(reads)
     }
 
-    fn denoted<'d>(&self, type_name: &'a str, argument: &'a str, cache: &'d mut Denoted<'a>) -> &'d [(&'a str, bool)] {
+    pub(super) fn denoted<'d>(
+        &self,
+        type_name: &'a str,
+        argument: &'a str,
+        cache: &'d mut Denoted<'a>,
+    ) -> &'d [(&'a str, bool)] {
         cache.entry((type_name, argument)).or_insert_with(|| {
             let stem = names::stem(type_name, argument);
             let mut kinds: Vec<_> =
@@ -162,7 +181,9 @@ impl<'a> Estate<'a> {
             {
                 let place = if names::is_global(kind) {
                     Likeness::Same
-                } else if top && (parent || !azure || kind.starts_with("azurerm_storage")) {
+                } else if top
+                    && (parent || !azure || kind.starts_with("azurerm_storage") || kind == "azurerm_key_vault_key")
+                {
                     self.same_place(user, id)
                 } else {
                     self.same_provider(user, id)
@@ -177,10 +198,41 @@ impl<'a> Estate<'a> {
         let target = best.1;
         let rivals =
             candidates.iter().any(|other| self.node(other.1) != self.node(target) && rank(other) == rank(&best));
-        let doubtful =
-            rivals || !names::is_global(self.kind(target)) && self.same_provider(user, target) != Likeness::Same;
+        let doubtful = rivals || self.may_be_another(user, target, best.0);
         let attribute = Some(names::identity(self.decl(target).type_name)).filter(|path| !path.contains('.'));
         Some(Mention { user, target, arg, form: Form::Name, attribute, doubtful })
+    }
+
+    /// Whether a namesake elsewhere may be meant. Names that share a variable are no coincidence, but `default` or
+    /// `privatelink.blob.core.windows.net` under a parent that cannot be told may well be.
+    fn may_be_another(&self, user: InstanceId, target: InstanceId, place: Likeness) -> bool {
+        !names::is_global(self.kind(target))
+            && (self.same_provider(user, target) != Likeness::Same
+                || place != Likeness::Same && self.name(target).value.is_known())
+    }
+
+    /// IDs anywhere in an azapi resource's body.
+    fn in_body(&self, user: InstanceId, body: &Arg<'a>) -> Vec<Mention<'a>> {
+        let mut found = Vec::new();
+        body.value.walk(&mut |part| {
+            let id = part.fields().into_iter().flatten().filter(|(key, _)| &***key == "id" || key.ends_with("Id"));
+            for target in id
+                .filter_map(|(_, id)| self.spelled(id))
+                .map(|it| it.target)
+                .filter(|&id| self.node(id) != self.node(user))
+            {
+                let arg = Arg { expr: None, ..body.clone() };
+                found.push(Mention {
+                    user,
+                    target,
+                    arg,
+                    form: Form::Id { exact: false },
+                    attribute: None,
+                    doubtful: false,
+                });
+            }
+        });
+        found
     }
 
     /// `@Microsoft.KeyVault(SecretUri=https://…)` and plain URIs among an application's settings.
@@ -210,50 +262,5 @@ impl<'a> Estate<'a> {
             })
         };
         settings.value.fields().into_iter().flatten().filter_map(mention).collect()
-    }
-
-    /// Each child that names a parent in view, where no parent of that name is in the group that the child states.
-    pub fn parentages(&self) -> Vec<Parentage<'a>> {
-        const GROUP: &str = "resource_group_name";
-        let mut found = Vec::new();
-        let mut denoted = Denoted::default();
-        for &child in &self.all {
-            let decl = self.decl(child);
-            for attribute in decl
-                .body()
-                .attributes
-                .iter()
-                .filter(|it| it.name.ends_with("_name") && it.name != GROUP && decl.body().get(GROUP).is_some())
-            {
-                for &(kind, _) in
-                    self.denoted(decl.type_name, &attribute.name, &mut denoted).iter().filter(|(_, parent)| *parent)
-                {
-                    let (name, child_group) = (self.get(child, &attribute.name), self.get(child, GROUP));
-                    let namesakes = self.called(kind, &name.value);
-                    if namesakes.iter().any(|&id| self.get(id, GROUP).value.folded() == child_group.value.folded()) {
-                        continue;
-                    }
-                    let sources = self.graph.sources(self.config, self.node(child), name.span);
-                    let meant = |&id: &InstanceId| {
-                        (names::is_global(kind) || sources.contains(&self.node(id)))
-                            && self.same_provider(child, id) == Likeness::Same
-                    };
-                    let parent = namesakes
-                        .iter()
-                        .copied()
-                        .find(meant)
-                        .map(|parent| (parent, self.get(parent, GROUP)))
-                        .filter(|(_, group)| group.is_set());
-                    found.extend(parent.map(|(parent, parent_group)| Parentage {
-                        child,
-                        parent,
-                        name,
-                        child_group,
-                        parent_group,
-                    }));
-                }
-            }
-        }
-        found
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! Creating a vault grants its creator nothing, and no object refers to a grant, so the edge is always hidden.
 
+use rustc_hash::FxHashSet;
+
 use super::{Context, Finding, Remedy, sleep_ordering};
 use crate::azure::facts::roles::{Access, Class, READS_ROTATION_POLICY};
 use crate::azure::{AccessNeed, Grant, Principal};
@@ -10,13 +12,28 @@ use crate::report::{LinkKind, Severity};
 
 pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
     let grants = cx.grants();
-    cx.access_needs(&cx.network_needs).iter().filter_map(|need| judge(cx, need, grants.bearing_on(cx, need))).collect()
+    let mut noted = FxHashSet::default();
+    let finding = |need: &AccessNeed<'_>| {
+        // What cannot be told of one identity and one vault is said once, and not for every secret.
+        judge(cx, need, grants.bearing_on(cx, need)).filter(|finding| {
+            finding.is_loud()
+                || cx
+                    .config
+                    .parsed
+                    .log
+                    .errors
+                    .is_empty()
+                    .then(|| (need.vault.clone(), need.principal.clone(), finding.parties[1].clone()))
+                    .is_none_or(|key| noted.insert(key))
+        })
+    };
+    cx.access_needs(&cx.network_needs).iter().filter_map(finding).collect()
 }
 
 fn judge(cx: &Context<'_>, need: &AccessNeed<'_>, mut grants: Vec<&Grant<'_>>) -> Option<Finding> {
     let user = cx.node(need.user);
     let allows = |grant: &Grant<'_>| grant.allows(need.class, need.access);
-    let is_theirs = |grant: &Grant<'_>| grant.principal == need.principal;
+    let is_theirs = |grant: &Grant<'_>| grant.is_for(&need.principal);
     let may_be_theirs = |grant: &Grant<'_>| {
         matches!(grant.principal, Principal::Other(_)) || matches!(need.principal, Principal::Other(_))
     };
@@ -32,6 +49,8 @@ fn judge(cx: &Context<'_>, need: &AccessNeed<'_>, mut grants: Vec<&Grant<'_>>) -
     match grants.iter().find(sure) {
         Some(grant) => Some(race(cx, need, grant, true)),
         None if grants.iter().any(|grant| awaited(&grant)) => None,
+        // Whoever reads from a vault that is there already has had access all along.
+        None if !cx.is_managed(need.user) && need.vault.instance().is_none_or(|vault| !cx.is_managed(vault)) => None,
         None => grants.first().map(|grant| race(cx, need, grant, false)).or_else(|| ungranted(cx, need, after)),
     }
 }
@@ -47,7 +66,10 @@ fn whose(cx: &Context<'_>, need: &AccessNeed<'_>) -> String {
 
 fn race(cx: &Context<'_>, need: &AccessNeed<'_>, grant: &Grant<'_>, sure: bool) -> Finding {
     let (user, target, who) = (cx.node(need.user), cx.node(grant.id), whose(cx, need));
-    let certain = sure && !cx.waits_out_of_view(need.user) && cx.decl(need.user).kind != DeclKind::Ephemeral;
+    let certain = sure
+        && !cx.is_imported(grant.id)
+        && !cx.waits_out_of_view(need.user)
+        && cx.decl(need.user).kind != DeclKind::Ephemeral;
     let doing = match need.access {
         Access::Wrap => "may be given its key",
         Access::Read => "may be read",
@@ -59,12 +81,12 @@ fn race(cx: &Context<'_>, need: &AccessNeed<'_>, grant: &Grant<'_>, sure: bool) 
         .and_then(|sleep| cx.wait_for(sleep, &[target]))
         .filter(|_| cx.is_managed(need.user));
     let remedies: Vec<Remedy> = pause.into_iter().chain(cx.wait_for(user, &[target])).collect();
-    let finding = Finding::new(Severity::warning_if(certain), message, need.arg.span, "this orders it after the vault or the key, but not after the grant")
+    let finding = Finding::new(Severity::warning_if(certain), message, need.arg.span, "this does not wait for the grant")
         .showing(grant.principal_arg.span, if sure { "this is who is let in" } else { "this may be who is let in" })
         .about([user, target].into_iter().chain(need.vault.instance().map(|vault| cx.node(vault))))
         .linking(user, target, LinkKind::Missing)
-        .telling(format!("The vault must already allow {who}, and nothing refers to the grant that does. Terraform starts both at once."))
-        .telling("The first apply is refused with 403 and the second passes. On destroy the grant can go first, and the delete is refused.")
+        .telling(format!("The vault must already allow {who}, and nothing refers to the grant that does, so Terraform need not make it first."))
+        .telling(if cx.is_managed(need.user) { "The first apply can be refused with 403, and the second passes. On destroy the grant can go first, and the delete is refused." } else { "The read is then refused with 403. If it is made during the plan, the grant is never created." })
         .assuming(need.arg.assumed | grant.principal_arg.assumed | cx.eval.instance(grant.id).assumed)
         .provided((!sure).then(|| format!("{} is the grant for {who}; its principal or its rights cannot be told", cx.say(target))))
         .provided(sure.then(|| format!("{who} has no access from elsewhere")))

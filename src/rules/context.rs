@@ -1,8 +1,10 @@
 //! What every rule is given, and the questions and remedies that several share.
 
+use std::cell::OnceCell;
 use std::ops::Deref;
 
 use super::{Intent, Referent, Remedy};
+use crate::azure::facts::renames::Spelling;
 use crate::azure::{self, Choice, Estate, NetworkNeed};
 use crate::config::{DeclKind, NodeId, Version};
 use crate::eval::{Env, Evaluator, InstanceId, Origin, Value, quote};
@@ -16,6 +18,7 @@ pub(super) struct Context<'a> {
     /// Tells whether two values are the same for any input.
     pub bare: &'a Evaluator<'a>,
     pub network_needs: Vec<NetworkNeed<'a>>,
+    spellings: OnceCell<Vec<&'static Spelling>>,
 }
 
 impl<'a> Deref for Context<'a> {
@@ -41,7 +44,7 @@ pub(super) fn code(text: &str) -> String {
 impl<'a> Context<'a> {
     pub fn new(eval: &'a Evaluator<'a>, bare: &'a Evaluator<'a>, graph: &'a Graph, choice: &'a Choice) -> Self {
         let estate = Estate::new(eval, graph, choice.version);
-        Self { network_needs: estate.network_needs(), estate, choice, bare }
+        Self { network_needs: estate.network_needs(), estate, choice, bare, spellings: OnceCell::new() }
     }
 
     /// A node's address, as code in a sentence.
@@ -87,7 +90,8 @@ impl<'a> Context<'a> {
     /// Whether `user` can start before `target` is done. A data source is then also read too early if it is read during plan.
     pub fn may_precede(&self, user: InstanceId, target: InstanceId) -> bool {
         self.node(user) != self.node(target)
-            && (!self.waits(user, target) || self.decl(user).kind == DeclKind::Data && !self.is_deferred(user))
+            && (!self.waits(user, target)
+                || self.decl(user).kind == DeclKind::Data && self.is_deferred(user) == Some(false))
     }
 
     /// Makes one node wait for others, unless that would close a cycle.
@@ -107,9 +111,15 @@ impl<'a> Context<'a> {
         })
     }
 
+    /// The spellings in use that a version lacks.
+    pub fn blocking(&self, version: Version) -> Vec<&'static Spelling> {
+        let used = self.spellings.get_or_init(|| azure::spellings_in_use(self.config));
+        used.iter().copied().filter(|row| !row.versions.has(version)).collect()
+    }
+
     /// Whether the configuration could move to a version, as far as the known renames tell.
     pub fn can_upgrade(&self, to: Version) -> bool {
-        azure::blockers(self.config, to).is_empty()
+        self.blocking(to).is_empty()
     }
 
     pub fn upgrade_cost(&self, to: Version) -> String {

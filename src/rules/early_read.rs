@@ -26,12 +26,16 @@ const SHARED: [&str; 12] = [
 pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
     let lookups =
         cx.all.iter().filter(|&&id| cx.decl(id).kind == DeclKind::Data).map(|&data| (data, cx.canonical(data)));
-    let early = lookups
-        .filter(|&(data, resource)| cx.is_managed(resource) && cx.waits(data, resource) && !cx.is_deferred(data));
+    let early = lookups.filter(|&(data, resource)| {
+        cx.is_managed(resource) && cx.waits(data, resource) && cx.is_deferred(data) != Some(true)
+    });
     let finding = |(data, resource)| {
         let (name, own) = (cx.name(data), cx.name(resource));
         let (user, target) = (cx.node(data), cx.node(resource));
-        let certain = cx.eval.instance(data).when.is_none() || cx.accompanies(data, resource);
+        let known = cx.is_deferred(data).is_some();
+        let certain = known
+            && !cx.is_imported(resource)
+            && (cx.eval.instance(data).when.is_none() || cx.accompanies(data, resource));
         let message = format!("{} is read during the plan, before {} exists", cx.say(user), cx.say(target));
         Finding::new(Severity::warning_if(certain), message, name.span, "this is known already, so nothing defers the read")
             .showing(own.span, "it looks up this resource")
@@ -40,7 +44,8 @@ pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
             .telling("Terraform defers a read only if an argument is unknown, or if the data source itself refers to or `depends_on` a resource with a change pending. A known value that arrives through a variable or a local does neither.")
             .telling("On a fresh deployment the lookup finds nothing, and the plan stops before anything is created.")
             .assuming(cx.eval.instance(data).assumed | cx.eval.instance(resource).assumed)
-            .mended_by(remedies(cx, user, target))
+            .provided((!known).then(|| "what it takes from out of view is known during the plan".to_owned()))
+.mended_by(remedies(cx, user, target))
     };
     early.map(finding).collect()
 }

@@ -1,5 +1,7 @@
 //! An endpoint's name will not resolve to it: a wrong zone, no record, or no link to a network.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::context::code;
 use super::{Context, Finding, Intent, Remedy};
 use crate::azure::facts::links::Subresource;
@@ -12,20 +14,26 @@ const PUBLIC_ANSWER: &str = "The name keeps resolving to the public address, so 
 
 pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
+    let (mut wanted, mut seen) = (None, FxHashSet::default());
     for endpoint in cx.endpoints().filter(|endpoint| !cx.is_azapi(endpoint.id)) {
         let zones = cx.dns(&endpoint);
-        let closed = || cx.host(&endpoint.target).is_some_and(|host| host.reach() == Reach::Closed);
+        let closed =
+            || cx.host(&endpoint.target).is_some_and(|host| matches!(host.reach(), Reach::Closed | Reach::Filtered));
         if zones.is_empty() {
             findings.extend(unregistered(cx, &endpoint, closed()));
-        } else if let Some(finding) = wrong_zone(cx, &endpoint, &zones) {
+        } else if let Some(finding) = wrong_zone(cx, &endpoint, &zones, &mut wanted) {
             findings.push(finding);
         } else {
+            let subresource = cx.subresource(&endpoint);
+            let serves = |dns: &Dns<'_>| subresource.is_none_or(|it| dns.may_serve(it));
             findings.extend(
                 zones
                     .iter()
                     .flat_map(|dns| {
+                        // A zone that many endpoints share lacks its link only once.
+                        let fresh = dns.links.is_empty() && serves(dns) && seen.insert((dns.zone.clone(), closed()));
                         [
-                            unlinked(cx, &endpoint, dns, &closed),
+                            fresh.then(|| unlinked(cx, &endpoint, dns, closed())).flatten(),
                             by_hand(cx, &endpoint, dns),
                             conditional_link(cx, &endpoint, dns),
                         ]
@@ -37,32 +45,32 @@ pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
     findings
 }
 
-/// The endpoint that another instance of the same block is.
-fn twin<'a>(cx: &Context<'a>, id: InstanceId) -> Option<Endpoint<'a>> {
-    let target = cx.thing(&cx.get(id, "private_service_connection.private_connection_resource_id").value);
-    cx.endpoints_of(&target).into_iter().find(|endpoint| endpoint.id == id)
+fn right_zone(cx: &Context<'_>, id: InstanceId) -> Option<InstanceId> {
+    cx.zone_for(&cx.endpoint_at(id))
 }
 
-fn right_zone(cx: &Context<'_>, id: InstanceId) -> Option<InstanceId> {
-    cx.zones_for(cx.subresource(&twin(cx, id)?)?).first().copied()
+/// Whether a zone is given to something that may add records or links unseen: a module, a policy, a script, azapi.
+fn is_filled_unseen(cx: &Context<'_>, zone: InstanceId) -> bool {
+    let unseen = |type_name: &str| {
+        !type_name.starts_with("azurerm_")
+            || type_name.ends_with("_policy_assignment")
+            || type_name.ends_with("_template_deployment")
+    };
+    cx.is_handed_out(zone) || cx.readers(cx.node(zone)).into_iter().any(|node| unseen(cx.config.decl(node).type_name))
 }
 
 fn unregistered(cx: &Context<'_>, endpoint: &Endpoint<'_>, closed: bool) -> Option<Finding> {
     let (node, subresource) = (cx.node(endpoint.id), cx.subresource(endpoint)?);
-    let zone = cx.zones_for(subresource).into_iter().find(|&zone| cx.is_managed(zone));
+    let zone = cx.zone_for(endpoint).filter(|&zone| cx.is_managed(zone));
     let ignored = cx.decl(endpoint.id).ignores(GROUP);
-    // A record whose address cannot be traced, or one made by other means, may be this endpoint's.
-    let by_other_means = zone.is_some_and(|zone| {
-        let in_zone = |record| {
-            cx.linked(record, &["private_dns_zone_id", "zone_name"], "azurerm_private_dns_zone")
-                .is_some_and(|(own, _)| own == Thing::Instance(zone))
-        };
-        cx.is_handed_out(zone)
-            || cx.managed("private_dns_a_record").any(|record| {
-                in_zone(record) && cx.get(record, "records").elements().iter().all(|it| it.value.attribute().is_none())
-            })
-    });
-    let certain = closed && zone.is_some() && !ignored && !by_other_means && !endpoint.inline;
+    let has_alias = |zone| {
+        cx.readers(cx.node(zone))
+            .into_iter()
+            .any(|node| cx.config.decl(node).type_name == "azurerm_private_dns_cname_record")
+    };
+    let by_other_means =
+        || zone.is_some_and(|zone| cx.has_untraced_record(zone) || is_filled_unseen(cx, zone) || has_alias(zone));
+    let certain = closed && zone.is_some() && !ignored && !endpoint.inline && !by_other_means();
     let message = format!("Nothing in view registers {} in a private DNS zone", cx.say(node));
     let finding = Finding::new(
         Severity::warning_if(certain),
@@ -93,7 +101,12 @@ fn unregistered(cx: &Context<'_>, endpoint: &Endpoint<'_>, closed: bool) -> Opti
     })
 }
 
-fn wrong_zone(cx: &Context<'_>, endpoint: &Endpoint<'_>, zones: &[Dns<'_>]) -> Option<Finding> {
+fn wrong_zone(
+    cx: &Context<'_>,
+    endpoint: &Endpoint<'_>,
+    zones: &[Dns<'_>],
+    wanted: &mut Option<Wanted>,
+) -> Option<Finding> {
     let subresource = cx.subresource(endpoint)?;
     // A record in a zone of the firm's own is an alias, and no attempt at the `privatelink` one.
     let attempts =
@@ -115,13 +128,27 @@ fn wrong_zone(cx: &Context<'_>, endpoint: &Endpoint<'_>, zones: &[Dns<'_>]) -> O
         .instance()
         .into_iter()
         .fold(finding, |finding, zone| finding.showing(cx.name(zone).span, "it has this name"));
-    Some(match correct_zone(cx, endpoint, dns, subresource) {
+    Some(match correct_zone(cx, endpoint, dns, wanted.get_or_insert_with(|| wanted_names(cx))) {
         Some(remedy) => finding.mended_by([remedy]),
         None => finding.advising(format!("Register it in a zone named {right}.")),
     })
 }
 
-fn correct_zone(cx: &Context<'_>, endpoint: &Endpoint<'_>, dns: &Dns<'_>, subresource: &Subresource) -> Option<Remedy> {
+/// For each zone, the name that all of its endpoints need it to have, if they agree.
+type Wanted = FxHashMap<Thing, Option<String>>;
+
+fn wanted_names(cx: &Context<'_>) -> Wanted {
+    let mut wanted = Wanted::default();
+    for endpoint in cx.endpoints() {
+        let name = cx.subresource(&endpoint).and_then(Subresource::zone);
+        for dns in cx.dns(&endpoint) {
+            wanted.entry(dns.zone).or_insert_with(|| name.clone()).take_if(|other| Some(&*other) != name.as_ref());
+        }
+    }
+    wanted
+}
+
+fn correct_zone(cx: &Context<'_>, endpoint: &Endpoint<'_>, dns: &Dns<'_>, wanted: &Wanted) -> Option<Remedy> {
     let node = cx.node(endpoint.id);
     let in_view = cx
         .referent(node, "id", |own| right_zone(cx, own))
@@ -136,11 +163,7 @@ fn correct_zone(cx: &Context<'_>, endpoint: &Endpoint<'_>, dns: &Dns<'_>, subres
     }
     // Renaming a zone is right only if it is right for no one as it is.
     let zone = dns.zone.instance().filter(|&zone| cx.is_managed(zone))?;
-    let wants_same = |other: Endpoint<'_>| {
-        cx.dns(&other).iter().all(|its| its.zone != dns.zone)
-            || cx.subresource(&other).is_some_and(|its| its.zones == subresource.zones)
-    };
-    let right = subresource.zone().filter(|_| cx.endpoints().all(wants_same))?;
+    let right = wanted.get(&dns.zone)?.clone()?;
     let literal = cx.literal(cx.name(zone).expr?, cx.eval.env(zone), true);
     let cost = "The zone is replaced by one of the right name, along with its links and records.";
     literal.as_str().map(|_| {
@@ -152,17 +175,15 @@ fn correct_zone(cx: &Context<'_>, endpoint: &Endpoint<'_>, dns: &Dns<'_>, subres
     })
 }
 
-fn unlinked(cx: &Context<'_>, endpoint: &Endpoint<'_>, dns: &Dns<'_>, closed: &dyn Fn() -> bool) -> Option<Finding> {
+fn unlinked(cx: &Context<'_>, endpoint: &Endpoint<'_>, dns: &Dns<'_>, closed: bool) -> Option<Finding> {
     let zone =
         dns.zone.instance().filter(|&zone| dns.links.is_empty() && cx.is_managed(zone) && !cx.has_unplaced_links())?;
     let (node, made) = (cx.node(endpoint.id), cx.node(zone));
-    // A link that is switched off was thought of, and a module or azapi may make one unseen.
-    let thought_of = cx.graph.edges_to(made).any(|edge| {
-        let decl = cx.config.decl(edge.from);
-        decl.type_name.starts_with("azapi_")
-            || decl.type_name.ends_with("_virtual_network_link") && cx.eval.count(edge.from) == Some(0)
-    });
-    let certain = closed() && !thought_of && !cx.is_handed_out(zone);
+    // A link that is switched off was thought of.
+    let switched_off =
+        |node| cx.config.decl(node).type_name.ends_with("_virtual_network_link") && cx.eval.count(node) == Some(0);
+    let thought_of = is_filled_unseen(cx, zone) || cx.readers(made).into_iter().any(switched_off);
+    let certain = closed && !thought_of;
     let finding = Finding::new(
         Severity::warning_if(certain),
         format!("No network in view is linked to {}", cx.say(made)),

@@ -43,11 +43,11 @@ fn finding(cx: &Context<'_>, need: &NetworkNeed<'_>) -> Option<Finding> {
         if is_read { "read" } else { "written" },
         cx.tell(host.id)
     );
-    let mut finding = Finding::new(Severity::warning_if(certain), message, need.arg.span, "this orders it after its host, but not after the way in")
+    let mut finding = Finding::new(Severity::warning_if(certain), message, need.arg.span, format!("this does not wait for {}", if missing.contains(&endpoint.id) { "the endpoint" } else { "the endpoint's DNS" }))
         .showing(closure, how)
         .about([user].into_iter().chain(targets.iter().copied()).chain([cx.node(host.id)]))
         .telling(format!("Terraform reaches it through the `{}` data plane, and nothing makes it wait for {}.", need.object.service, listed(targets.iter().map(|&node| cx.say(node)))))
-        .telling("The first apply is refused with 403, or times out, and the second passes. On destroy the endpoint can go first, and strand the object.")
+        .telling(if is_read { "The read is then refused with 403, or times out. If it is made during the plan, nothing is ever created." } else { "The first apply can be refused with 403, or time out, and the second passes. On destroy the endpoint can go first, and strand the object." })
         .assuming(assumed | need.arg.assumed | cx.eval.instance(endpoint.id).assumed)
         .provided((host.reach() == Reach::Filtered).then(|| "the firewall's IP and subnet rules do not admit the runner".to_owned()))
         .provided(cx.existence_caveat(endpoint.id));
@@ -75,7 +75,8 @@ fn finding(cx: &Context<'_>, need: &NetworkNeed<'_>) -> Option<Finding> {
 /// What of one way in a user can overtake.
 fn not_awaited(cx: &Context<'_>, user: InstanceId, endpoint: &Endpoint<'_>) -> Vec<InstanceId> {
     let mut missing = Vec::from_iter(cx.may_precede(user, endpoint.id).then_some(endpoint.id));
-    for dns in cx.dns(endpoint) {
+    let subresource = cx.subresource(endpoint);
+    for dns in cx.dns(endpoint).into_iter().filter(|dns| subresource.is_none_or(|it| dns.may_serve(it))) {
         missing.extend(dns.record.filter(|&record| cx.may_precede(user, record)));
         if !dns.links.is_empty() && dns.links.iter().all(|&link| cx.may_precede(user, link)) {
             let network = cx.network_of(endpoint).map(crate::azure::Thing::Instance);

@@ -73,8 +73,7 @@ fn unserved(cx: &Context<'_>, need: &NetworkNeed<'_>) -> Option<Finding> {
     }
     let host = endpoint_race::closed_host(cx, need)
         .filter(|host| !endpoints.is_empty() || host.reach() == Reach::Closed || cx.kind(host.id) == ACCOUNT)?;
-    let elsewhere = cx.is_handed_out(host.id)
-        || cx.endpoints().any(|other| other.target.instance().is_none() && other.opens(service) != Some(false));
+    let elsewhere = cx.is_handed_out(host.id) || cx.has_stray_endpoint(service);
     let certain = host.reach() == Reach::Closed && !endpoints.is_empty() && !elsewhere;
     let (user, (closure, how, assumed)) = (cx.node(need.user), host.closure());
     let message = format!(

@@ -52,11 +52,14 @@ fn finding(cx: &Context<'_>, mention: &Mention<'_>) -> Option<Finding> {
     if is_data && (ordered || exclusive) {
         return None;
     }
+    // A lookup of something that is not made here takes for granted that it, and so its parent, is there.
+    let exists_already = cx.is_imported(mention.target) || is_data && mention.form != Form::Lookup;
     let needs_it = !reversed || !is_data && cx.decl(mention.user).type_name.starts_with("azurerm_");
     let certain = !ordered
         && needs_it
         && !exclusive
         && !mention.doubtful
+        && !exists_already
         && mention.form != Form::Setting
         && !cx.waits_out_of_view(mention.user);
     let (message, story) = match mention.form {
@@ -70,10 +73,14 @@ fn finding(cx: &Context<'_>, mention: &Mention<'_>) -> Option<Finding> {
         ),
         Form::Setting => (
             format!("{who} is given the address of {whom} without waiting for it"),
-            "The apply passes, since only the running application reads this setting. But the application may start before the address works.".to_owned(),
+            "The apply passes, since this is used only at run time. But it may be used before the address works.".to_owned(),
         ),
-        _ if is_data => (
-            format!("{who} is read before {whom} exists"),
+        _ if is_data && cx.is_deferred(mention.user) == Some(true) => (
+    format!("{who} may be read before {whom} exists"),
+    "The read is deferred to the apply, but nothing makes it wait for the resource. On a fresh deployment it can find nothing, and the apply stops.".to_owned(),
+),
+_ if is_data => (
+            format!("{who} is read during the plan, before {whom} exists"),
             "A data source whose arguments are known is read during the plan. On a fresh deployment it finds nothing, and the plan stops before anything is created.".to_owned(),
         ),
         _ => (
@@ -93,6 +100,7 @@ fn finding(cx: &Context<'_>, mention: &Mention<'_>) -> Option<Finding> {
     .telling(story)
     .assuming(referral::assumed(cx, mention))
     .provided(cx.existence_caveat(mention.target))
+    .provided((exists_already && !ordered).then(|| format!("{whom} does not exist already")))
     .provided(mention.doubtful.then(|| format!("{whom} is meant, and not a resource of the same name elsewhere")));
     Some(match (ordered, reversed) {
         (true, _) => finding.mended_by(referral::refer(cx, mention)),

@@ -1,4 +1,4 @@
-//! `# unknot:ignore RULE reason`, above a block or an argument.
+//! `# unknot:ignore RULE reason`, above a block or an argument, or at the end of its first line.
 
 use rustc_hash::FxHashMap;
 
@@ -10,7 +10,7 @@ use crate::syntax::Body;
 const MARK: &str = "unknot:ignore";
 
 pub(super) fn apply(config: &Config<'_>, findings: &mut Vec<Finding>) {
-    // By the start of the code that follows each comment.
+    // By the start of the code that each comment is about.
     let mut marks: FxHashMap<(u32, u32), Vec<&str>> = FxHashMap::default();
     for (file, text) in config.workspace.files.iter().map(|file| file.text.as_str()).enumerate() {
         let mut code = 0;
@@ -23,10 +23,14 @@ pub(super) fn apply(config: &Config<'_>, findings: &mut Vec<Finding>) {
             else {
                 continue;
             };
-            if code < at {
-                code = next_code(text, line_around(text, at).end);
+            let line = line_around(text, at);
+            let start = line.start + text[line.clone()].len() - text[line.clone()].trim_start().len();
+            let trails = !text[start..].starts_with(['#', '/']);
+            if !trails && code < at {
+                code = next_code(text, line.end);
             }
-            marks.entry((file as u32, code as u32)).or_default().push(rule.trim_end_matches([':', ',']));
+            let rules = rule.trim_end_matches(':').split(',');
+            marks.entry((file as u32, if trails { start } else { code } as u32)).or_default().extend(rules);
         }
     }
     if marks.is_empty() {

@@ -12,6 +12,13 @@ pub(super) fn check(cx: &Context<'_>, findings: &[Finding]) -> Vec<Finding> {
         .filter(|link| link.2 == LinkKind::Missing);
     let finding = |(user, target): (NodeId, NodeId)| {
         let sleep = sleep_before(cx, user)?;
+        let is_grant = |node| {
+            matches!(cx.config.decl(node).type_name, "azurerm_role_assignment" | "azurerm_key_vault_access_policy")
+        };
+        // It is there to let a grant spread, and the missing edge is another matter.
+        if !is_grant(target) && cx.graph.edges_from(sleep).any(|edge| is_grant(edge.to)) {
+            return None;
+        }
         let message =
             format!("{} pauses before {}, but does not wait for {}", cx.say(sleep), cx.say(user), cx.say(target));
         let finding = Finding::new(Severity::Note, message, cx.config.decl(sleep).header(), "this starts counting too early")

@@ -2,9 +2,10 @@
 
 use super::context::{code, listed};
 use super::{Context, Finding, Intent, Remedy};
-use crate::config::{Decl, DeclKind, Module, ScopeId};
+use crate::config::{Decl, DeclKind, Module, Reference, ScopeId};
 use crate::report::Severity;
 use crate::source::{Kind, Span};
+use crate::syntax::{Body, Expr, ExprKind};
 
 /// Comparisons of names in one module, at most.
 const EFFORT: usize = 200_000;
@@ -35,12 +36,17 @@ fn in_module(cx: &Context<'_>, scope: ScopeId) -> Vec<Finding> {
             continue;
         };
         let mentions = module.decls.iter().flat_map(|it| &it.references).filter(|reference| reference.target == index);
+        let reached = module
+            .decls
+            .iter()
+            .any(|user| user.references.iter().any(|it| it.target == index && !is_in_dynamic(user.body(), it.span)));
         let quoted = |at: Span| cx.text(at).starts_with('"');
         let intents = mentions.filter(|it| !quoted(it.address) || it.member.is_none()).map(|it| Intent::Replace {
             at: it.address,
             text: if quoted(it.address) { format!("\"{}\"", meant.address()) } else { meant.address() },
         });
-        let finding = slip(is_whole(cx, module), &decl.address(), &meant.address(), decl.span, intents.collect());
+        let finding =
+            slip(is_whole(cx, module) && reached, &decl.address(), &meant.address(), decl.span, intents.collect());
         findings.push(
             finding
                 .showing(meant.header(), "this is declared")
@@ -65,8 +71,9 @@ fn in_module(cx: &Context<'_>, scope: ScopeId) -> Vec<Finding> {
 
 /// `module.x.name`, where the module is in view and has an output that is nearly called that.
 fn outputs(cx: &Context<'_>, scope: ScopeId) -> Vec<Finding> {
-    let references = cx.config.module(scope).decls.iter().flat_map(|decl| &decl.references);
-    let finding = |reference: &crate::config::Reference<'_>| {
+    let references =
+        cx.config.module(scope).decls.iter().flat_map(|decl| decl.references.iter().map(move |it| (decl, it)));
+    let finding = |(user, reference): (&Decl<'_>, &Reference<'_>)| {
         let name = reference.member?;
         let callee = cx.config.module(cx.config.callee(cx.config.node(scope, reference.target))?);
         if callee.find((DeclKind::Output, "output", name)).is_some() {
@@ -77,11 +84,34 @@ fn outputs(cx: &Context<'_>, scope: ScopeId) -> Vec<Finding> {
             + cx.text(Span { start: reference.address.end, ..reference.span }).find(&format!(".{name}"))? as u32
             + 1;
         let at = Span { start, end: start + name.len() as u32, ..reference.span };
-        let finding =
-            slip(is_whole(cx, callee), name, meant.name, at, vec![Intent::Replace { at, text: meant.name.to_owned() }]);
+        let finding = slip(
+            is_whole(cx, callee) && !is_tried(user, at) && !is_in_dynamic(user.body(), at),
+            name,
+            meant.name,
+            at,
+            vec![Intent::Replace { at, text: meant.name.to_owned() }],
+        );
         Some(finding.showing(meant.header(), "the module has this output"))
     };
     references.filter_map(finding).collect()
+}
+
+/// Terraform looks at a `dynamic` block's content only once the block has an element.
+fn is_in_dynamic(body: &Body, at: Span) -> bool {
+    let mut around = body.blocks.iter().filter(|block| block.span.contains(at));
+    around.any(|block| block.is_dynamic() && block.content().span.contains(at) || is_in_dynamic(&block.body, at))
+}
+
+/// `try` and `can` swallow a missing output, though not a missing declaration.
+fn is_tried(user: &Decl<'_>, at: Span) -> bool {
+    let mut tried = false;
+    let mut look = |expr: &Expr| {
+        tried |= expr.span.contains(at)
+            && matches!(&expr.kind, ExprKind::Call(call) if call.name == "try" || call.name == "can");
+    };
+    user.expr.into_iter().for_each(|expr| expr.walk(&mut look));
+    user.body().walk(None, &mut |_, attribute| attribute.value.walk(&mut look));
+    tried
 }
 
 fn slip(certain: bool, written: &str, meant: &str, at: Span, intents: Vec<Intent>) -> Finding {

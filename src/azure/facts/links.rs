@@ -47,6 +47,7 @@ pub const SUBRESOURCES: &[Subresource] = &[
     row(&["mysql_server", "mysql_flexible_server"], "mysqlServer", &["mysql.database.azure.com"]),
     row(&["mariadb_server"], "mariadbServer", &["mariadb.database.azure.com"]),
     row(COSMOS, "Sql", &["documents.azure.com"]),
+    row(COSMOS, "SqlDedicated", &["sqlx.cosmos.azure.com"]),
     row(COSMOS, "MongoDB", &["mongo.cosmos.azure.com"]),
     row(COSMOS, "Cassandra", &["cassandra.cosmos.azure.com"]),
     row(COSMOS, "Gremlin", &["gremlin.cosmos.azure.com"]),
@@ -101,8 +102,8 @@ pub const SUBRESOURCES: &[Subresource] = &[
     row(&["purview_account"], "platform", &["purview-service.microsoft.com"]),
 ];
 
-/// Targets that have more subresources than are listed: an app's slots, Cosmos DB's dedicated gateway.
-const OPEN_ENDED: &[(&str, &str)] = &[("sites-", "sites"), ("sqldedicated", "Sql")];
+/// Names that go on, or that are written two ways: an app's slots, and a container environment with or without its `s`.
+const OPEN_ENDED: &[(&str, &str)] = &[("sites-", "sites"), ("managedenvironment", "managedEnvironments")];
 
 /// The subresources of a resource type; none where the type is not known.
 pub fn subresources(type_name: &str) -> impl Iterator<Item = &'static Subresource> {

@@ -35,6 +35,7 @@ const ALIASES: &[(&str, &str, bool)] = &[
     ("bot", "azurerm_bot_web_app", true),
     ("redis_cache", "azurerm_redis_cache", false),
     ("share", "azurerm_storage_share", false),
+    ("key", "azurerm_key_vault_key", false),
     ("blob_container", "azurerm_storage_container", false),
     ("resource_group", "azurerm_resource_group", false),
     ("bucket", "aws_s3_bucket", false),
@@ -60,7 +61,7 @@ const ALIASES: &[(&str, &str, bool)] = &[
 const BARE: &[&str] = &[
     "bucket", "s3_bucket", "target_bucket", "topic", "subscription", "role", "roles", "user", "users", "group", "groups", "cluster",
     "network", "subnetwork", "instance", "router", "namespace", "repository", "database", "dataset", "managed_zone", "project",
-    "iam_instance_profile", "task_definition", "rule", "service",
+    "iam_instance_profile", "launch_configuration", "task_definition", "rule", "service",
 ];
 
 /// Names that are unique in all of Azure, so that a match is the same resource whatever group is stated.

@@ -53,7 +53,7 @@ fn vault(cx: &Context<'_>, host: &Host<'_>, endpoints: Vec<Endpoint<'_>>) -> Opt
             .then(|| "public access is on; its value is not known".to_owned()),
     );
     finding = match row.outcome {
-        Outcome::Fails => finding.telling("So the first apply fails and leaves the vault tainted. Or it passes, and a later plan stops with \"retrieving `contact` for KeyVault: context deadline exceeded\", including the plan that would repair the DNS."),
+        Outcome::Fails => finding.telling("From a runner that cannot reach that address, the first apply fails and leaves the vault tainted. Or it passes, and a later plan stops with \"retrieving `contact` for KeyVault: context deadline exceeded\", including the plan that would repair the DNS."),
         Outcome::Stalls => finding
             .telling("Nothing fails here. It does on 1.4 to 3.92, and on any later version with public access on; 3.93 to 3.103 make no call at all.")
             .advising("A short `timeouts { read = \"1m\" }` on the vault should cap the wait."),
@@ -90,8 +90,8 @@ fn account(cx: &Context<'_>, host: &Host<'_>, mut endpoints: Vec<Endpoint<'_>>) 
         ))
         .assuming(kind.assumed | tier.assumed | flag.map(|flag| flag.assumed).unwrap_or_default());
     let finding = match (inline, row.outcome) {
-        (Some(block), _) => finding.showing(block.span, "this is written through the data plane").assuming(block.assumed).telling("The inline block must be written while the account is created, so no error can be ignored: the first apply fails."),
-        (None, Outcome::Fails) => finding.telling("So the first apply times out, or a later plan does, including the plan that would repair the DNS."),
+        (Some(block), _) => finding.showing(block.span, "this is written through the data plane").assuming(block.assumed).telling("The inline block must be written while the account is created, so no error can be ignored. From a runner that cannot reach it, the first apply fails."),
+        (None, Outcome::Fails) => finding.telling("From a runner that cannot reach it, the first apply times out, or a later plan does, including the plan that would repair the DNS."),
         (None, Outcome::Stalls) => finding.telling("It fails outright on 2.37 to 4.14. From 5.0 the calls are gone."),
     };
     Some(finding.mended_by(remedies::account(cx, host)))
@@ -116,9 +116,14 @@ fn the_loop(cx: &Context<'_>, host: &Host<'_>, endpoints: &[Endpoint<'_>], certa
 fn opening(severity: Severity, host: &str, endpoint: &str, at: Span, noun: &str) -> Finding {
     Finding::new(
         severity,
-        format!("{host} and {endpoint} each need the other first"),
+        match severity {
+            Severity::Note => format!("{host} can stall on a call to its own data plane, behind {endpoint}"),
+            _ => format!("{host} and {endpoint} each need the other first"),
+        },
         at,
-        format!("the provider calls this {noun}'s data plane, which only the endpoint opens"),
+        format!(
+            "the provider calls this {noun}'s data plane, which a private network reaches only through the endpoint"
+        ),
     )
     .telling(format!(
         "The endpoint needs the {noun}'s ID, so Terraform creates the {noun} first. That is the only edge it knows."

@@ -29,7 +29,7 @@ const ORDER: &str = "Refer to it, as in `azurerm_key_vault.main.name`, instead o
 /// The first that fits is taken.
 const CAUSES: &[Cause] = &[
     Cause {
-        cues: &[&["cycle: ", "self-referential block", "self reference"]],
+        cues: &[&[" cycle: ", "self-referential block", "self reference"]],
         because: "its references form a loop",
         story: "Terraform lists everything that is tangled, in no order, and stops before it plans. If the configuration shows no loop, the state does: `create_before_destroy`, or the dependencies of something being destroyed.",
         advice: "Paste the configuration, and the shortest loop is drawn with the line that makes each edge.",
@@ -79,7 +79,8 @@ const CAUSES: &[Cause] = &[
                 "public network access is disabled",
                 "not an approved private link",
                 "authorizationfailure",
-                "networkacl",
+                "not authorized to perform this operation.",
+                "ip-address-rejected",
             ],
             &["403", "forbidden", "authorizationfailure"],
         ],
@@ -99,9 +100,12 @@ const CAUSES: &[Cause] = &[
                 "authorizationpermissionmismatch",
                 "keyvaultauthenticationfailure",
                 "keyvaultaccessforbidden",
+                "does not have required key vault permissions",
+                "does not have the required key vault permissions",
+                "azurekeyvaultmissingpermissions",
                 "lacks permissions to read key rotation",
             ],
-            &["vault", "azurerm"],
+            &["vault", "azurerm", "storage", "container"],
         ],
         because: "no access policy or role allowed it",
         story: "This 403 is about rights, not the network: the request got through. Creating a vault or an account grants its creator nothing, and Owner and Contributor carry no rights to data.",
@@ -131,6 +135,7 @@ const CAUSES: &[Cause] = &[
                 "static website",
                 "queue properties",
                 "queue service",
+                "queues service",
                 "blob service",
                 "table service",
                 "file service",
@@ -145,6 +150,13 @@ const CAUSES: &[Cause] = &[
         rules: &["endpoint-cycle", "endpoint-race", "endpoint-subresource", "endpoint-dns"],
     },
     Cause {
+        cues: &[&["static website", "queue properties"], &["status 404", "statuscode=404"]],
+        because: "the storage account's data plane did not know the account",
+        story: "Before 5.0, azurerm reads an account's queue and static-website properties on every create and refresh. A 404 means that the account was only just made, or that the name resolves to another service's or another account's endpoint.",
+        advice: "Look up the account's `blob` and `queue` names from the runner. On azurerm 4.47 or later, `features { storage { data_plane_available = false } }` skips the call.",
+        rules: &["endpoint-cycle", "endpoint-dns"],
+    },
+    Cause {
         cues: &[
             &[
                 ".vault.",
@@ -156,6 +168,13 @@ const CAUSES: &[Cause] = &[
                 "keyvault.baseclient",
                 "containers.client",
                 "shares.client",
+                "queues.client",
+                "blobs.client",
+                "tables.client",
+                "filesystems.client",
+                "azurerm_key_vault_secret",
+                "azurerm_key_vault_key",
+                "azurerm_storage_container",
             ],
             UNANSWERED,
         ],
@@ -163,6 +182,30 @@ const CAUSES: &[Cause] = &[
         story: "Once a private endpoint exists, the name points into a `privatelink` zone. It then needs a record there, a link from the zone to the runner's network, and a route.",
         advice: "Look the host name up from the runner. Make the resource wait for the endpoint, its DNS record and the zone's link.",
         rules: &["endpoint-race", "endpoint-subresource", "endpoint-dns", "endpoint-cycle", "missing-reference"],
+    },
+    Cause {
+        cues: &[&["accountprovisioningstateinvalid"]],
+        because: "its cognitive account was still being updated",
+        story: "Azure refuses an endpoint while the account is in state `Accepted`, as it is while a customer-managed key is attached.",
+        advice: "Order the endpoint and whatever else changes the account, one after the other, with `depends_on`.",
+        rules: &["provider-defect"],
+    },
+    Cause {
+        cues: &[&["purge protection", "purgeprotection"], &["must be", "requires", "keyvaultpolicyerror"]],
+        because: "its key is in a vault without purge protection",
+        story: "A service loses its data with its key, so it takes keys only from a vault that cannot be purged.",
+        advice: "Set `purge_protection_enabled = true` on the vault. It can never be turned off again.",
+        rules: &["provider-defect"],
+    },
+    Cause {
+        cues: &[
+            &["needs to be imported into the state"],
+            &["azurerm_key_vault_access_policy", "azurerm_storage_account_network_rules", "\"azurerm_subnet\""],
+        ],
+        because: "it exists in Azure, and not in the state",
+        story: "An inline block of its parent may have made it first. A vault also has only one access policy for each principal.",
+        advice: "Keep one form, inline or standalone, and import what is there already.",
+        rules: &["inline-conflict"],
     },
     Cause {
         cues: &[&["parentresourcenotfound"]],
@@ -219,6 +262,7 @@ const CAUSES: &[Cause] = &[
 ];
 
 pub(super) fn cause(error: &str) -> Option<&'static Cause> {
-    let error = error.to_lowercase();
+    // The space lets a cue ask for the start of a word.
+    let error = format!(" {}", error.to_lowercase());
     CAUSES.iter().find(|cause| cause.cues.iter().all(|group| group.iter().any(|cue| error.contains(cue))))
 }

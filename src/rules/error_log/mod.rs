@@ -59,7 +59,7 @@ fn explained(
     subject: Option<Party>,
     cause: &Cause,
 ) -> Finding {
-    let who = subject.as_ref().map_or_else(|| "Terraform".to_owned(), |subject| code(&subject.address(cx.config)));
+    let who = subject.as_ref().map_or_else(|| "A resource".to_owned(), |subject| code(&subject.address(cx.config)));
     let finding = Finding::new(
         Severity::Error,
         format!("{who} failed because {}", cause.because),
@@ -92,7 +92,15 @@ fn explained(
     let explanation = &mut findings[index];
     let same = subject.is_none_or(|subject| explanation.parties.contains(&subject));
     explanation.logged |= same;
-    let lead = if same { "The cause" } else { "That resource is not in view, but one like it has the same fault" };
+    let lead = if same {
+        "The cause"
+    } else {
+        if in_view.is_some() {
+            "The likely cause"
+        } else {
+            "That resource is not in view, but one like it has the same fault"
+        }
+    };
     let finding = finding
         .showing(explanation.span(), "the cause is here")
         .about(explanation.parties.clone())
@@ -123,7 +131,8 @@ fn explanation(cx: &Context<'_>, findings: &[Finding], subject: Option<&Party>, 
     let closeness = |finding: &Finding| match subject {
         Some(subject) if finding.parties.first() == Some(subject) => Some(0),
         Some(subject)
-            if matches!(finding.rule, "reference-cycle" | "inline-conflict") && finding.parties.contains(subject) =>
+            if matches!(finding.rule, "reference-cycle" | "inline-conflict" | "provider-defect")
+                && finding.parties.contains(subject) =>
         {
             Some(0)
         }
@@ -151,5 +160,9 @@ fn explanation(cx: &Context<'_>, findings: &[Finding], subject: Option<&Party>, 
             index,
         ))
     };
-    findings.iter().enumerate().filter_map(rank).min().map(|(.., index)| index)
+    // A spelled-out name that something else orders is no race.
+    let races = |(_, finding): &(usize, &Finding)| {
+        finding.rule != "missing-reference" || finding.is_loud() || !finding.links.is_empty()
+    };
+    findings.iter().enumerate().filter(races).filter_map(rank).min().map(|(.., index)| index)
 }
