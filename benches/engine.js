@@ -13,7 +13,7 @@ export function engine(plan, profile) {
     writeFileSync(file, JSON.stringify(workspaceOf(input)));
     const printed = execFileSync(
       "cargo",
-      ["bench", "--quiet", "--locked", "--bench=features", `--profile=${profile}`],
+      ["run", "--quiet", "--locked", "--example=features", `--profile=${profile}`],
       {
         env: { ...process.env, UNKNOT_WORKSPACE: file },
         encoding: "utf8",

@@ -62,8 +62,10 @@ fn editing(session: &Session) -> Result<(), Box<dyn Error>> {
     time("Go to definition", || session.definition(reference.file, reference.start + 2));
     time("Find references", || session.references(to.place.file, label));
     time("Why does it wait", || session.why(&from.address, &to.address));
-    session.rename(to.place.file, label, "renamed").map_err(|declined| declined.reason)?;
-    time("Rename", || session.rename(to.place.file, label, "renamed"));
+    match session.rename(to.place.file, label, "renamed") {
+        Ok(_) => time("Rename", || session.rename(to.place.file, label, "renamed")),
+        Err(declined) => eprintln!("Renaming {} was declined: {}", to.address, declined.reason),
+    }
     if let Some(finding) = session.report().findings.iter().position(|finding| !finding.fixes.is_empty()) {
         time("Preview one fix", || session.preview(finding, 0));
     }
