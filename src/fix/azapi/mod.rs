@@ -317,7 +317,7 @@ impl<'a> Plan<'_, 'a> {
         let (decl, anchor) = (self.decl(host), block.span);
         let old = decl.address();
         if self.core_allows(MOVES_FROM) {
-            self.steps.costs.push("The `moved` block needs Terraform 1.8 or later.".into());
+            self.steps.costs.push("The `moved` block needs Terraform 1.8 or later. Never apply it with `-refresh=false`: azapi must first read the policies and rules that it is to keep.".into());
             self.push(Op::After { anchor, text: format!("moved {{\nfrom = {old}\nto = {address}\n}}") });
             return Ok(());
         } else if !self.core_allows(FORGETS_FROM)
