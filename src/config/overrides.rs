@@ -2,70 +2,88 @@
 
 use std::sync::Arc;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use crate::source::path::{self, Role};
-use crate::syntax::{Attribute, Block, Body, Expr, Parsed};
+use crate::syntax::{Block, Body, Expr, Name, Parsed};
+
+/// What an override names: a folder, a block's type, and its labels, its alias or a local's name.
+type Key = (Name, Name, Name, Name);
+
+/// Where a base stands: its unit, its chunk, its block and, for a local, its place in that.
+type Base = (usize, usize, usize, usize);
 
 /// Leaves in the override files only what overrides nothing.
 pub fn merge_overrides(parsed: &mut Parsed) {
     let mut overrides: Vec<usize> =
         (0..parsed.units.len()).filter(|&index| parsed.units[index].role == Role::Override).collect();
-    overrides.sort_by_key(|&index| parsed.units[index].path.clone());
+    if overrides.is_empty() {
+        return;
+    }
+    overrides.sort_by_key(|&index| &parsed.units[index].path);
+    let bases = bases(parsed);
     for index in overrides {
         let folder = path::folder(&parsed.units[index].path).to_owned();
-        for mut chunk in std::mem::take(&mut parsed.units[index].chunks) {
-            Arc::make_mut(&mut chunk).body_mut().blocks.retain_mut(|block| {
+        let mut chunks = std::mem::take(&mut parsed.units[index].chunks);
+        for chunk in &mut chunks {
+            Arc::make_mut(chunk).body_mut().blocks.retain_mut(|block| {
                 if block.kind != "locals" {
-                    return !change(
-                        parsed,
-                        &folder,
-                        |base| same(base, block),
-                        |base| merge(&mut base.body, &block.body),
-                    );
+                    let base = key(&folder, block).and_then(|key| bases.get(&key));
+                    return base.map(|&base| merge(body(parsed, base), &block.body)).is_none();
                 }
                 block.body.attributes.retain(|local| {
-                    let holds = |base: &Block| base.kind == "locals" && base.body.get(&local.name).is_some();
-                    !change(parsed, &folder, holds, |base| set(&mut base.body, local))
+                    let base = bases.get(&local_key(&folder, &local.name));
+                    base.map(|&base| body(parsed, base).attributes[base.3] = local.clone()).is_none()
                 });
                 true
             });
-            parsed.units[index].chunks.push(chunk);
+        }
+        parsed.units[index].chunks = chunks;
+    }
+}
+
+/// The first of each thing that can be overridden.
+fn bases(parsed: &Parsed) -> FxHashMap<Key, Base> {
+    let mut bases = FxHashMap::default();
+    for (unit_at, unit) in parsed.units.iter().enumerate().filter(|(_, unit)| unit.role == Role::Config) {
+        let folder = path::folder(&unit.path);
+        for (chunk_at, chunk) in unit.chunks.iter().enumerate() {
+            for (block_at, block) in chunk.body.blocks.iter().enumerate() {
+                let locals = block.body.attributes.iter().filter(|_| block.kind == "locals");
+                let keys = locals.map(|local| local_key(folder, &local.name)).chain(key(folder, block));
+                for (at, key) in keys.enumerate() {
+                    bases.entry(key).or_insert((unit_at, chunk_at, block_at, at));
+                }
+            }
         }
     }
+    bases
 }
 
-/// Changes the first block of a folder that fits, if there is one.
-fn change(parsed: &mut Parsed, folder: &str, fits: impl Fn(&Block) -> bool, apply: impl FnOnce(&mut Block)) -> bool {
-    let units = parsed.units.iter_mut().filter(|unit| unit.role == Role::Config && path::folder(&unit.path) == folder);
-    let found = units
-        .flat_map(|unit| &mut unit.chunks)
-        .find_map(|chunk| Some((chunk.body.blocks.iter().position(&fits)?, chunk)));
-    found.map(|(at, chunk)| apply(&mut Arc::make_mut(chunk).body_mut().blocks[at])).is_some()
+fn key(folder: &str, block: &Block) -> Option<Key> {
+    let alias = block.body.get("alias").and_then(Expr::as_str).filter(|_| block.kind == "provider");
+    (!block.labels.is_empty() || block.kind == "terraform")
+        .then(|| (folder.into(), block.kind.clone(), block.label(0).into(), alias.unwrap_or(block.label(1)).into()))
 }
 
-fn same(base: &Block, other: &Block) -> bool {
-    fn alias(block: &Block) -> Option<&str> {
-        block.body.get("alias").and_then(Expr::as_str).filter(|_| block.kind == "provider")
-    }
-    let named = !base.labels.is_empty() || base.kind == "terraform";
-    named
-        && base.kind == other.kind
-        && (base.label(0), base.label(1), alias(base)) == (other.label(0), other.label(1), alias(other))
+fn local_key(folder: &str, name: &str) -> Key {
+    (folder.into(), "locals".into(), name.into(), Name::default())
 }
 
-fn set(body: &mut Body, attribute: &Attribute) {
-    body.attributes.retain(|old| old.name != attribute.name);
-    body.blocks.retain(|old| old.generates() != attribute.name);
-    body.attributes.push(attribute.clone());
+fn body(parsed: &mut Parsed, (unit, chunk, block, _): Base) -> &mut Body {
+    &mut Arc::make_mut(&mut parsed.units[unit].chunks[chunk]).body_mut().blocks[block].body
 }
 
 fn merge(base: &mut Body, other: &Body) {
     // These two merge argument by argument; one nested block of any other type replaces all of that type.
     let merges = |block: &Block| matches!(block.kind.as_str(), "lifecycle" | "required_providers");
-    other.attributes.iter().for_each(|attribute| set(base, attribute));
-    base.blocks.retain(|block| merges(block) || other.nested(block.generates()).next().is_none());
+    let arguments = other.attributes.iter().map(|attribute| attribute.name.as_str());
+    let replaced: FxHashSet<&str> = arguments.chain(other.blocks.iter().map(Block::generates)).collect();
+    base.attributes.retain(|old| !replaced.contains(old.name.as_str()));
+    base.attributes.extend_from_slice(&other.attributes);
+    base.blocks.retain(|old| merges(old) || !replaced.contains(old.generates()));
     for block in &other.blocks {
-        base.attributes.retain(|old| old.name != block.generates());
-        match base.blocks.iter_mut().find(|old| merges(old) && old.kind == block.kind) {
+        match merges(block).then(|| base.blocks.iter_mut().find(|old| old.kind == block.kind)).flatten() {
             Some(old) => merge(&mut old.body, &block.body),
             None => base.blocks.push(block.clone()),
         }

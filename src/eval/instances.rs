@@ -81,11 +81,18 @@ impl Evaluator<'_> {
 
     /// A block's instances in all instances of its module.
     pub fn instances(&self, node: NodeId) -> Vec<InstanceId> {
-        self.frames(self.config.scope_of(node)).into_iter().flat_map(|frame| self.instances_in(frame, node)).collect()
+        let most = if self.is_full() { 1 } else { usize::MAX };
+        let frames = self.frames(self.config.scope_of(node)).into_iter();
+        frames.flat_map(|frame| self.instances_in(frame, node)).take(most).collect()
+    }
+
+    /// Once it is, no more instances are made, and one of a block's stands for the rest.
+    fn is_full(&self) -> bool {
+        self.instances.borrow().len().max(self.expansions.borrow().len()) >= 2 * MOST_IN_ALL
     }
 
     pub fn instances_in(&self, frame: Option<InstanceId>, node: NodeId) -> impl Iterator<Item = InstanceId> + use<> {
-        if self.instances.borrow().len() < 2 * MOST_IN_ALL {
+        if !self.is_full() {
             self.tracked(|| self.node(frame, node));
         }
         self.expansions.borrow().get(&(frame, node)).cloned().unwrap_or_default().map(InstanceId)
@@ -95,8 +102,7 @@ impl Evaluator<'_> {
     pub fn count(&self, node: NodeId) -> Option<u32> {
         let instances = self.instances(node);
         let certain = instances.iter().all(|id| self.instances.borrow()[id.0 as usize].when.is_none());
-        (certain && !self.config.is_placeholder(node) && self.instances.borrow().len() < 2 * MOST_IN_ALL)
-            .then_some(instances.len() as u32)
+        (certain && !self.config.is_placeholder(node) && !self.is_full()).then_some(instances.len() as u32)
     }
 
     /// Makes a block's instances, and gives the value of its address.

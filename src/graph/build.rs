@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 
-use compact_str::ToCompactString;
 use petgraph::graph::DiGraph;
 
 use super::reach::Search;
@@ -46,7 +45,9 @@ fn edges_of(config: &Config<'_>, node: NodeId, add: &mut impl FnMut(Edge)) {
     for reference in &decl.references {
         let to = config.target(scope, reference);
         let (from, cause) = origin(config, node, reference);
-        if let Some(from) = from.filter(|&from| from != to || !reference.may_be_own) {
+        // Terraform lets a block list itself in `depends_on`, and drops the edge.
+        let tolerated = reference.may_be_own || reference.is_depends_on();
+        if let Some(from) = from.filter(|&from| from != to || !tolerated) {
             let key = reference.key.filter(|_| config.decl(to).kind.is_resource()).and_then(key_text);
             add(Edge { from, to, cause, span: reference.span, key });
         }
@@ -85,7 +86,7 @@ fn origin(config: &Config<'_>, node: NodeId, reference: &Reference<'_>) -> (Opti
 
 fn key_text(key: &Expr) -> Option<Name> {
     match &key.kind {
-        ExprKind::Number(number) => Some(number.to_compact_string()),
+        ExprKind::Number(number) => Some(number.to_string().into()),
         _ => key.as_str().map(Name::from),
     }
 }

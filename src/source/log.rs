@@ -39,6 +39,11 @@ impl Log {
             let raw_line = raw[..raw.floor_char_boundary(LONGEST_LINE)].trim_end();
             let span = Span::new(file, at..at + raw_line.len());
             at += raw.len();
+            if let Some(error) = diagnostic(raw, span) {
+                self.errors.push(error);
+                lines_left = 0;
+                continue;
+            }
             let line = clean(raw_line);
             if self.version.is_none() && !line.is_empty() {
                 self.version = named_version(&line, after_version_heading).map(|version| (version, span));
@@ -46,7 +51,7 @@ impl Log {
                     line.to_lowercase().trim_matches(['#', '*', ':', ' ']) == "azurerm provider version";
             }
             // Terraform follows a blank line with the source or the detail; a second paragraph of prose is not its own.
-            let framed = raw_line.contains('│') || raw_line.starts_with(|c: char| c.is_ascii_digit());
+            let framed = raw_line.contains('│') || past_stamp(raw_line).is_some();
             blanks += usize::from(line.is_empty() && !framed);
             if let Some(start) = error_start(&line) {
                 let address = old_style_address(&line);
@@ -71,6 +76,14 @@ impl Log {
     }
 }
 
+/// An error in one line of `-json` output, which is also HCP Terraform's raw log.
+fn diagnostic(line: &str, span: Span) -> Option<LoggedError> {
+    let entry: serde_json::Value = serde_json::from_str(&line[line.find(r#"{"@level":"error""#)?..]).ok()?;
+    let field = |name: &str| entry.get("diagnostic")?.get(name)?.as_str();
+    let text = format!("Error: {} {}", field("summary")?, field("detail").unwrap_or_default());
+    Some(LoggedError { span, text, address: field("address").and_then(address) })
+}
+
 /// A line without its colour codes, timestamp and frame.
 fn clean(line: &str) -> String {
     let mut plain = String::with_capacity(line.len());
@@ -78,7 +91,7 @@ fn clean(line: &str) -> String {
     // The escape character is often lost in copying, which leaves the rest of the code.
     while let Some((before, after)) = rest.split_once('[') {
         let code = after.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
-        match code.strip_prefix('m').filter(|_| code.len() < after.len()) {
+        match code.strip_prefix(['m', 'K']).filter(|_| code.len() < after.len() || before.ends_with('\u{1b}')) {
             Some(tail) => {
                 plain.push_str(before.strip_suffix(['\u{1b}', '\u{fffd}', '←', '␛']).unwrap_or(before));
                 rest = tail;
@@ -90,16 +103,30 @@ fn clean(line: &str) -> String {
         }
     }
     plain.push_str(rest);
-    let mut line = plain.trim_start_matches(is_blank);
-    let stamp = |word: &str| {
-        word.len() > 7 && word.contains(':') && word.chars().all(|c| c.is_ascii_digit() || "-:.TZ+/[]".contains(c))
-    };
-    if let Some(word) = line.split_whitespace().take(2).find(|word| stamp(word)) {
-        line = line.split_once(word).map_or(line, |(_, rest)| rest);
-    }
-    let line = line.trim_start();
+    let line = plain.trim_start_matches(is_blank);
+    let line = past_stamp(line).unwrap_or(line).trim_start();
+    // Whatever a runner puts before Terraform's frame is the runner's.
+    let framed = line.split_once(['│', '╷', '╵']).filter(|(before, _)| before.len() < 200 && !before.contains("Error"));
+    let line = framed.map_or(line, |(_, rest)| rest).trim_start();
     let line = ["##[error]", "::error::"].iter().find_map(|mark| line.strip_prefix(mark)).unwrap_or(line);
     line.trim_matches(|c| is_blank(c) || "│╷╵|>•*`".contains(c)).to_owned()
+}
+
+/// What follows a timestamp, and the words that GitLab and Terragrunt put after theirs.
+fn past_stamp(line: &str) -> Option<&str> {
+    let stamp = |word: &&str| {
+        word.len() > 7 && word.contains(':') && word.chars().all(|c| c.is_ascii_digit() || "-:.TZ+/[]".contains(c))
+    };
+    // GitHub's command puts the job and the step first, each before a tab.
+    let columns = line.splitn(3, '\t').nth(2).and_then(|rest| rest.split_whitespace().next());
+    let word = line.split_whitespace().take(2).chain(columns).find(stamp)?;
+    let rest = line.split_once(word)?.1.trim_start();
+    Some(match rest.as_bytes() {
+        [b'0'..=b'9', b'0'..=b'9', b'O' | b'E'] => "",
+        [b'0'..=b'9', b'0'..=b'9', b'O' | b'E', b' ' | b'+', ..] => &rest[4..],
+        _ if rest.starts_with("STDOUT ") || rest.starts_with("STDERR ") => rest.split_once(':').map_or(rest, |it| it.1),
+        _ => rest,
+    })
 }
 
 fn error_start(line: &str) -> Option<usize> {

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use crate::source::lexer::{Lexer, Token, is_blank};
+use crate::source::lexer::{Lexer, Token, is_blank, is_word};
 use crate::source::line_around;
 
 /// Stands in for a value that the author left out. It is as long as `...` and as `…`.
@@ -63,7 +63,32 @@ pub(super) fn as_typed(text: &str) -> (String, Vec<Range<usize>>) {
             previous = token;
         }
     }
+    join_for_objects(&mut copy);
     (copy, elisions)
+}
+
+/// Line breaks mean nothing inside `{ for ... }`, but hcl-edit ends an expression at some of them.
+fn join_for_objects(copy: &mut String) {
+    let mut breaks = Vec::new();
+    let mut lexer = Lexer::new(copy);
+    // For each open bracket, whether it is the brace of a `for`.
+    let mut open: Vec<bool> = Vec::new();
+    let mut previous = Token::Newline;
+    while let Some((token, range)) = lexer.next() {
+        open.resize(lexer.depth(), false);
+        match (token, open.last_mut()) {
+            (Token::Newline | Token::Comment, Some(true)) if previous != Token::Heredoc => {
+                breaks.push(range.start - usize::from(copy[..range.start].ends_with('\r'))..range.end);
+            }
+            (Token::Newline | Token::Comment, _) if previous != Token::Heredoc => {}
+            (Token::Word, Some(is_for)) if previous == Token::Open(b'{') => {
+                let names = copy[range.end..].trim_start_matches(' ').starts_with(is_word);
+                (*is_for, previous) = (names && &copy[range] == "for", token);
+            }
+            _ => previous = token,
+        }
+    }
+    breaks.into_iter().for_each(|range| copy.replace_range(range.clone(), &" ".repeat(range.len())));
 }
 
 /// The length of an elision such as `...`, `[...]`, `<snip>` or `... other settings` at the start of a text.

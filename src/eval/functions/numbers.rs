@@ -23,7 +23,7 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome {
             i128::from_str_radix(&text(digits)?, natural(base)? as u32).map_err(|_| Stuck::Invalid)? as f64
         }
         ("range", _) => return range(&all(arguments, number)?),
-        ("cidrsubnet" | "cidrhost" | "cidrnetmask", [prefix, rest @ ..]) => {
+        ("cidrsubnet" | "cidrsubnets" | "cidrhost" | "cidrnetmask", [prefix, rest @ ..]) => {
             return network(name, &text(prefix)?, &all(rest, integer)?);
         }
         _ => return Err(Stuck::Unknown),
@@ -51,6 +51,17 @@ fn network(name: &str, prefix: &str, numbers: &[i64]) -> Outcome {
     let base = i64::from(address.to_bits()) >> free << free;
     let dotted = |bits: i64| Ipv4Addr::from_bits(bits as u32).to_string();
     Ok(Value::string(match (name, numbers) {
+        ("cidrsubnets", _) => {
+            let mut next: i64 = 0;
+            let subnet = |&bits: &i64| {
+                let size = 1 << (free - Some(bits).filter(|bits| (1..=free).contains(bits)).ok_or(Stuck::Invalid)?);
+                let start = (next + size - 1) / size * size;
+                next = start + size;
+                let text = format!("{}/{}", dotted(base + start), 32 - free + bits);
+                if next <= 1 << free { Ok(Value::string(text)) } else { Err(Stuck::Invalid) }
+            };
+            return Ok(Value::list(all(numbers, subnet)?));
+        }
         ("cidrnetmask", []) => dotted(-1 << free),
         ("cidrhost", &[host]) if (-1 << free..1 << free).contains(&host) => dotted(base + host.rem_euclid(1 << free)),
         ("cidrsubnet", &[bits, net]) if (0..=free).contains(&bits) && (0..1 << bits).contains(&net) => {
