@@ -1,7 +1,7 @@
 //! Subnets that a firewall lists, and the service endpoints that they have.
 
 use super::estate::Estate;
-use super::facts::links::SUBNET_RULES;
+use super::facts::links::{AZAPI_SUBNET_RULES, SUBNET_RULES};
 use crate::eval::{Arg, InstanceId};
 
 /// A subnet made here that some resource's network rules admit.
@@ -17,8 +17,10 @@ impl<'a> Estate<'a> {
     /// Those that waive the need for a service endpoint aside.
     pub fn acl_entries(&self) -> Vec<AclEntry<'a>> {
         let mut entries = Vec::new();
-        for rule in SUBNET_RULES {
-            for owner in self.managed(rule.type_name) {
+        let azurerm = SUBNET_RULES.iter().map(|rule| (rule, self.managed(rule.type_name).collect::<Vec<_>>()));
+        let azapi = AZAPI_SUBNET_RULES.iter().map(|rule| (rule, self.written_in_azapi(rule.type_name).collect()));
+        for (rule, owners) in azurerm.chain(azapi) {
+            for owner in owners {
                 let own = self.object(owner);
                 let blocks = if rule.block.is_empty() { vec![own] } else { own.blocks(rule.block) };
                 let heeded = blocks

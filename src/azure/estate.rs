@@ -37,7 +37,12 @@ pub(super) fn meant(value: &Value) -> &Value {
     };
     match value.term() {
         Some(Term::Apply(name, arguments)) if ["try", "coalesce", "tostring", "lower"].contains(&name.as_str()) => {
-            arguments.first().map(meant).filter(|first| computed(first)).unwrap_or(value)
+            arguments
+                .iter()
+                .find(|it| name != "coalesce" || !it.is_null() && it.as_str() != Some(""))
+                .map(meant)
+                .filter(|first| computed(first))
+                .unwrap_or(value)
         }
         _ => value,
     }
@@ -162,6 +167,7 @@ impl<'a> Estate<'a> {
             [
                 "id",
                 "versionless_id",
+                "versionless_secret_id",
                 "resource_id",
                 "resource_versionless_id",
                 "resource_manager_id",
@@ -282,14 +288,22 @@ impl<'a> Estate<'a> {
         match (self.config.provider_of(self.node(a)), self.config.provider_of(self.node(b))) {
             (x, y) if x == y => Likeness::Same,
             _ if self.decl(a).type_name.split('_').next() != self.decl(b).type_name.split('_').next() => Likeness::Same,
-            _ => match self.provider(a).zip(self.provider(b)) {
-                Some((x, y)) => ["subscription_id", "project", "region"]
-                    .iter()
-                    .map(|name| (x.get(name), y.get(name)))
-                    .find(|(x, y)| x.is_set() && y.is_set())
-                    .map_or(Likeness::Unknown, |(x, y)| x.value.compare(&y.value)),
-                None => Likeness::Unknown,
-            },
+            _ => self.provider(a).zip(self.provider(b)).map_or(Likeness::Unknown, |(x, y)| {
+                let compare = |path: &str| match (x.get(path).value, y.get(path).value) {
+                    (x, y) if x.is_null() != y.is_null() => Likeness::Unknown,
+                    (x, y) => x.compare(&y),
+                };
+                let places = ["subscription_id", "project", "region"].map(compare);
+                // Other credentials may or may not lead to the same account.
+                let credentials = ["profile", "assume_role.role_arn", "config_context", "host"].map(compare);
+                if places.contains(&Likeness::Different) {
+                    Likeness::Different
+                } else if places.iter().chain(&credentials).all(|it| *it == Likeness::Same) {
+                    Likeness::Same
+                } else {
+                    Likeness::Unknown
+                }
+            }),
         }
     }
 

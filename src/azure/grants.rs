@@ -79,6 +79,17 @@ impl<'a> Grant<'a> {
     }
 }
 
+/// The attribute that a value was taken from, however its only element was picked: `one(a.identity).principal_id`.
+fn read_from(value: &Value) -> Option<(InstanceId, &str)> {
+    match value.term()? {
+        Term::Get(base, _) | Term::Many { item: base, .. } => read_from(base),
+        Term::Apply(name, arguments) if ["one", "element", "lookup", "try", "tolist"].contains(&name.as_str()) => {
+            read_from(arguments.first()?)
+        }
+        _ => value.attribute(),
+    }
+}
+
 impl<'a> Estate<'a> {
     /// Whose object ID, client ID or resource ID a value is.
     pub fn principal(&self, value: &Value) -> Principal {
@@ -94,7 +105,7 @@ impl<'a> Estate<'a> {
         if self.is_deployer(value) {
             return Principal::Deployer;
         }
-        let Some((id, attribute)) = value.attribute() else {
+        let Some((id, attribute)) = read_from(value) else {
             return self
                 .thing(value)
                 .instance()

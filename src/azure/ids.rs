@@ -63,7 +63,11 @@ impl Estate<'_> {
     fn path(&self, segments: &[Value]) -> Option<Spelled> {
         let [head @ .., collection, name] = segments else { return None };
         let after = |word: &str| head.iter().position(|segment| is(segment, word)).and_then(|at| segments.get(at + 1));
-        let base = head.first()?.attribute().map(|(id, _)| self.canonical(id));
+        let base = head
+            .first()?
+            .attribute()
+            .map(|(id, _)| self.canonical(id))
+            .filter(|&id| self.kind(id) != "azurerm_subscription");
         let google = is(&head[0], "projects");
         let rows = ARM_TYPES.iter().filter(|row| {
             is(collection, row.2)
@@ -85,6 +89,7 @@ impl Estate<'_> {
                 Some(base) => self.lies_in(id, base),
                 None => {
                     google
+                        || is(collection, "resourceGroups")
                         || after("subscriptions").is_some()
                         || after("resourceGroups").is_some()
                         || after("providers").is_some()
@@ -175,7 +180,12 @@ impl Estate<'_> {
             }
             _ => return None,
         };
-        let target = self.made_here(kind, name).find(|&id| self.lies_in(id, owner))?;
+        let find = |kind| self.made_here(kind, name).find(|&id| self.lies_in(id, owner));
+        // A certificate is also a secret of the same name, which is how gateways and apps take it.
+        let certificate = || find("azurerm_key_vault_certificate").filter(|_| kind == "azurerm_key_vault_secret");
+        let (target, attribute) = find(kind)
+            .map(|id| (id, attribute))
+            .or_else(|| Some((certificate()?, attribute.and(Some("versionless_secret_id")))))?;
         Some(Spelled { target, attribute, exact: *name == self.name(target).value })
     }
 

@@ -34,11 +34,13 @@ pub struct Mention<'a> {
 /// The kinds in view that an argument of a type can name, and whether each is then the parent.
 pub(super) type Denoted<'a> = FxHashMap<(&'a str, &'a str), Vec<(&'a str, bool)>>;
 
-/// Conditions on who may call. They are spelled out on purpose, since the caller often has to come second.
-const UNCHECKED: [&str; 1] = ["source_arn"];
+/// What is only stored: a connection's address, or a condition on who may call, whose caller often has to come second.
+fn is_unchecked(type_name: &str, argument: &str) -> bool {
+    argument == "source_arn" || type_name.contains("_linked_service_") && !argument.ends_with("_id")
+}
 
 fn holds_id(argument: &str) -> bool {
-    ["_id", "_ids", "_uri", "_url", "_arn", "_arns", "_endpoint", "_identifier"]
+    ["_id", "_ids", "_uri", "_url", "_arn", "_arns", "_endpoint", "_identifier", "_scopes"]
         .iter()
         .any(|end| argument.ends_with(end))
         || ["id", "arn", "scope", "scopes", "identity", "role", "topic", "network", "subnetwork", "secret", "key_ring"]
@@ -110,7 +112,7 @@ impl<'a> Estate<'a> {
                         user,
                         target: it.target,
                         arg,
-                        form: if UNCHECKED.contains(&attribute.name.as_str()) {
+                        form: if is_unchecked(type_name, &attribute.name) {
                             Form::Setting
                         } else {
                             Form::Id { exact: it.exact }

@@ -49,7 +49,7 @@ fn finding(cx: &Context<'_>, mention: &Mention<'_>) -> Option<Finding> {
     let what = if matches!(mention.form, Form::Id { .. } | Form::Setting) { "address" } else { "name" };
     // A lookup that has a path is `early-read`'s. A pair of which only one exists at a time is no pair.
     let exclusive = cx.eval.instance(mention.user).when.is_some() && !cx.accompanies(mention.user, mention.target);
-    if is_data && (ordered || exclusive) {
+    if is_data && (ordered || exclusive) || ordered && mention.form == Form::Setting {
         return None;
     }
     // A lookup of something that is not made here takes for granted that it, and so its parent, is there.

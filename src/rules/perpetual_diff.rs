@@ -133,19 +133,20 @@ fn bare_address(cx: &Context<'_>, acl: &Acl<'_>, rule: &Arg<'_>) -> Option<Findi
 }
 
 fn refused_range(cx: &Context<'_>, acl: &Acl<'_>, rule: &Arg<'_>) -> Option<Finding> {
-    let text = rule.value.as_str()?;
-    let (address, mask) = text.split_once('/').unwrap_or((text, ""));
-    let address: Ipv4Addr = address.parse().ok()?;
+    // A runner's address is seldom known, but its mask is.
+    let text: String = rule.value.pieces().iter().map(|piece| piece.as_str().unwrap_or("…")).collect();
+    let (address, mask) = text.split_once('/').unwrap_or((&text, ""));
+    let (text, address) = (text.as_str(), address.parse::<Ipv4Addr>().ok());
     let finding = Finding::new(
         Severity::Error,
-        format!("A storage account refuses the IP rule {} of {}", code(text), cx.tell(acl.owner)),
+        format!("{} has the IP rule {}, which storage accounts refuse", cx.tell(acl.owner), code(text)),
         rule.span,
         format!("{} is refused", code(text)),
     )
     .about([cx.node(acl.owner)])
     .assuming(rule.assumed);
     match mask {
-        _ if address.is_private() => Some(
+        _ if address.is_some_and(|address| address.is_private()) => Some(
             finding
                 .telling("IP rules take public addresses only.")
                 .advising("Admit a private network by its subnet, or through a private endpoint."),
@@ -155,12 +156,11 @@ fn refused_range(cx: &Context<'_>, acl: &Acl<'_>, rule: &Arg<'_>) -> Option<Find
                 .telling("The smallest range that it takes is `/30`.")
                 .advising("List the two addresses, each without a mask."),
         ),
-        "32" => Some(finding.telling("A single address must be written without a mask.").mended_by(respell(
-            cx,
-            acl,
-            rule,
-            &address.to_string(),
-        ))),
+        "32" => Some(
+            finding
+                .telling("A single address must be written without a mask.")
+                .mended_by(address.and_then(|address| respell(cx, acl, rule, &address.to_string()))),
+        ),
         _ => None,
     }
 }

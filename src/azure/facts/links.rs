@@ -162,6 +162,14 @@ const fn rule(
 
 const WAIVER: &str = "ignore_missing_vnet_service_endpoint";
 
+const ARM_RULES: &str = "body.properties.networkAcls.virtualNetworkRules";
+
+/// By the azurerm type that the `azapi_resource` stands for.
+pub const AZAPI_SUBNET_RULES: &[SubnetRule] = &[
+    rule("azurerm_key_vault", ARM_RULES, "id", "Microsoft.KeyVault", "ignoreMissingVnetServiceEndpoint"),
+    rule("azurerm_storage_account", ARM_RULES, "id", "Microsoft.Storage", ""),
+];
+
 pub const SUBNET_RULES: &[SubnetRule] = &[
     rule("key_vault", "network_acls", "virtual_network_subnet_ids", "Microsoft.KeyVault", ""),
     rule("storage_account", "network_rules", "virtual_network_subnet_ids", "Microsoft.Storage", ""),

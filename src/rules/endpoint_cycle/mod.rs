@@ -15,6 +15,24 @@ use crate::source::Span;
 const RUNNER: &str =
     "the runner cannot reach the public address: it has no way out, or its DNS answers for the `privatelink` zone";
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Verdict {
+    Fails,
+    /// It hangs on a setting that cannot be told.
+    MayFail,
+    Stalls,
+}
+
+impl Verdict {
+    fn of(certain: bool, outcome: Outcome) -> Self {
+        match outcome {
+            _ if certain => Self::Fails,
+            Outcome::Fails => Self::MayFail,
+            Outcome::Stalls => Self::Stalls,
+        }
+    }
+}
+
 pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
     let hosts = cx.endpoint_targets().iter().filter_map(|target| Some((cx.host(target)?, cx.endpoints_of(target))));
     let finding = |(host, endpoints): (Host<'_>, Vec<Endpoint<'_>>)| match cx.decl(host.id).type_name {
@@ -33,7 +51,7 @@ fn vault(cx: &Context<'_>, host: &Host<'_>, endpoints: Vec<Endpoint<'_>>) -> Opt
     let contact = cx.object(host.id).blocks("contact").into_iter().find(|block| block.certain);
     let row = calls_of(cx, calls::VAULT, host.public != Some(false) || contact.is_some())?;
     let certain = row.outcome == Outcome::Fails && (row.public.is_none() || host.public.is_some() || contact.is_some());
-    let mut finding = the_loop(cx, host, &endpoints, certain, "vault");
+    let mut finding = the_loop(cx, host, &endpoints, Verdict::of(certain, row.outcome), "vault");
     finding = match &contact {
         Some(contact) if host.public == Some(false) => {
             finding.showing(contact.span, "contacts are written through the data plane").assuming(contact.assumed)
@@ -58,7 +76,12 @@ fn vault(cx: &Context<'_>, host: &Host<'_>, endpoints: Vec<Endpoint<'_>>) -> Opt
             .telling("Nothing fails here. It does on 1.4 to 3.92, and on any later version with public access on; 3.93 to 3.103 make no call at all.")
             .advising("A short `timeouts { read = \"1m\" }` on the vault should cap the wait."),
     };
-    Some(finding.mended_by(remedies::vault(cx, host, row.outcome, contact.is_some())))
+    Some(finding.mended_by(remedies::vault(
+        cx,
+        host,
+        if certain { Outcome::Fails } else { Outcome::Stalls },
+        contact.is_some(),
+    )))
 }
 
 fn account(cx: &Context<'_>, host: &Host<'_>, mut endpoints: Vec<Endpoint<'_>>) -> Option<Finding> {
@@ -81,13 +104,17 @@ fn account(cx: &Context<'_>, host: &Host<'_>, mut endpoints: Vec<Endpoint<'_>>) 
         || inline.is_some()
         || cx.config.workspace.kind == crate::source::Kind::Paste;
     let certain = (row.outcome == Outcome::Fails || inline.is_some()) && available.is_some() && flag_in_view;
-    let finding = the_loop(cx, host, &endpoints, certain, "account")
+    let finding = the_loop(cx, host, &endpoints, Verdict::of(certain, row.outcome), "account")
         .telling(format!(
             "On azurerm {}, {}. For this account that means {}.",
             cx.version,
             row.story,
             listed(services.iter().map(|service| format!("`{service}`")))
         ))
+        .provided(
+            (available.is_none() || !flag_in_view)
+                .then(|| "the provider's `data_plane_available` is not false".to_owned()),
+        )
         .assuming(kind.assumed | tier.assumed | flag.map(|flag| flag.assumed).unwrap_or_default());
     let finding = match (inline, row.outcome) {
         (Some(block), _) => finding.showing(block.span, "this is written through the data plane").assuming(block.assumed).telling("The inline block must be written while the account is created, so no error can be ignored. From a runner that cannot reach it, the first apply fails."),
@@ -97,11 +124,10 @@ fn account(cx: &Context<'_>, host: &Host<'_>, mut endpoints: Vec<Endpoint<'_>>) 
     Some(finding.mended_by(remedies::account(cx, host)))
 }
 
-fn the_loop(cx: &Context<'_>, host: &Host<'_>, endpoints: &[Endpoint<'_>], certain: bool, noun: &str) -> Finding {
+fn the_loop(cx: &Context<'_>, host: &Host<'_>, endpoints: &[Endpoint<'_>], verdict: Verdict, noun: &str) -> Finding {
     let (node, first) = (cx.node(host.id), &endpoints[0]);
     let other = if first.inline { "its private endpoint".to_owned() } else { cx.tell(first.id) };
-    let mut finding =
-        opening(Severity::warning_if(certain), &cx.say(node), &other, cx.header(host.id), noun).about([node]);
+    let mut finding = opening(verdict, &cx.say(node), &other, cx.header(host.id), noun).about([node]);
     for endpoint in endpoints {
         finding = finding
             .showing(endpoint.target_arg.span, format!("the endpoint cannot be made until the {noun} is"))
@@ -113,12 +139,13 @@ fn the_loop(cx: &Context<'_>, host: &Host<'_>, endpoints: &[Endpoint<'_>], certa
     finding.provided(cx.existence_caveat(first.id)).provided(cx.version_caveat())
 }
 
-fn opening(severity: Severity, host: &str, endpoint: &str, at: Span, noun: &str) -> Finding {
+fn opening(verdict: Verdict, host: &str, endpoint: &str, at: Span, noun: &str) -> Finding {
     Finding::new(
-        severity,
-        match severity {
-            Severity::Note => format!("{host} can stall on a call to its own data plane, behind {endpoint}"),
-            _ => format!("{host} and {endpoint} each need the other first"),
+        Severity::warning_if(verdict == Verdict::Fails),
+        match verdict {
+            Verdict::Stalls => format!("{host} can stall on a call to its own data plane, behind {endpoint}"),
+            Verdict::MayFail => format!("{host} and {endpoint} may each need the other first"),
+            Verdict::Fails => format!("{host} and {endpoint} each need the other first"),
         },
         at,
         format!(
@@ -146,7 +173,7 @@ pub(super) fn from_log(cx: &Context<'_>, host: Party, at: Span, is_vault: bool) 
         cx.endpoints().find(|endpoint| endpoint.target.instance().is_none() && endpoint.opens(service) != Some(false));
     let other = endpoint.as_ref().map_or_else(|| "its private endpoint".to_owned(), |endpoint| cx.tell(endpoint.id));
     let name = super::context::code(&host.address(cx.config));
-    let mut finding = opening(Severity::Error, &name, &other, at, noun).about([host.clone()]);
+    let mut finding = opening(Verdict::Fails, &name, &other, at, noun).about([host.clone()]);
     finding = match endpoint {
         Some(endpoint) => with_endpoint(finding, host, cx.node(endpoint.id).into())
             .showing(endpoint.target_arg.span, format!("the endpoint cannot be made until the {noun} is"))
@@ -154,7 +181,7 @@ pub(super) fn from_log(cx: &Context<'_>, host: Party, at: Span, is_vault: bool) 
         None => finding.provided([format!("the {noun} has a private endpoint; none is in view")]),
     };
     let finding = finding.telling(format!("The provider calls the {noun}'s own address on every refresh. Once an endpoint exists, that name points into the `privatelink` zone, and a runner that cannot resolve or reach it there can no longer plan at all."));
-    Finding { rule: "endpoint-cycle", ..finding }
+    Finding { rule: "endpoint-cycle", severity: Severity::Error, ..finding }
         .advising(if is_vault {
             "Use azurerm 3.93 or later and set `public_network_access_enabled = false`, or write the vault as an `azapi_resource`. Apply that once with `-refresh=false`."
         } else {

@@ -2,12 +2,16 @@
 
 mod causes;
 
+use std::cell::OnceCell;
+use std::rc::Rc;
+
 use causes::Cause;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::context::code;
 use super::{Context, Finding, Party, endpoint_cycle};
 use crate::azure::Thing;
+use crate::config::NodeId;
 use crate::report::Severity;
 use crate::source::log::{self, LoggedError};
 
@@ -17,8 +21,16 @@ const MOST_ERRORS: usize = 200;
 /// Adds a finding for each error, and marks the findings that the errors bear out.
 pub(super) fn explain(cx: &Context<'_>, findings: &mut Vec<Finding>) {
     let mut seen = FxHashSet::default();
+    let names = OnceCell::new();
     for error in &cx.config.parsed.log.errors {
-        let (cause, address) = (causes::cause(&error.text), error.address.clone().or_else(|| first_in_cycle(error)));
+        let (cause, address) = (
+            causes::cause(&error.text),
+            error
+                .address
+                .clone()
+                .or_else(|| first_in_cycle(error))
+                .or_else(|| by_cloud_name(cx, names.get_or_init(|| cloud_names(cx)), error)),
+        );
         if seen.len() < MOST_ERRORS && seen.insert((cause.map(|cause| cause.because), address.clone())) {
             let subject = address.map(|address| party(cx, address, error));
             let finding = match cause {
@@ -37,6 +49,37 @@ pub(super) fn explain(cx: &Context<'_>, findings: &mut Vec<Finding>) {
 
 fn first_in_cycle(error: &LoggedError) -> Option<String> {
     error.text.split_once("Cycle: ")?.1.split([',', ' ']).find_map(log::address)
+}
+
+type Names = FxHashMap<Rc<str>, Vec<NodeId>>;
+
+/// Resource groups aside, which nearly every error names in passing.
+fn cloud_names(cx: &Context<'_>) -> Names {
+    let mut names = Names::default();
+    for &id in cx.all.iter().filter(|&&id| cx.is_managed(id) && cx.kind(id) != "azurerm_resource_group") {
+        if let Some(name) = cx.name(id).value.to_text() {
+            names.entry(name).or_default().push(cx.node(id));
+        }
+    }
+    names
+}
+
+/// People often copy only the message, which says `Storage Account "logs"` and gives no address.
+fn by_cloud_name(cx: &Context<'_>, names: &Names, error: &LoggedError) -> Option<String> {
+    let parts: Vec<&str> = error.text.split('"').collect();
+    parts.windows(2).find_map(|pair| {
+        let lead = pair[0]
+            .trim_end_matches([':', ' '])
+            .trim_end_matches(" Name")
+            .rsplit([' ', '('])
+            .next()?
+            .to_ascii_lowercase();
+        let mut alike = names
+            .get(pair[1])?
+            .iter()
+            .filter(|&&node| cx.config.decl(node).type_name.rsplit('_').next() == Some(&lead));
+        alike.next().filter(|_| alike.next().is_none()).map(|&node| cx.config.address(node))
+    })
 }
 
 /// The resource at an address or, since people paste a module without its caller, the only one of that type and name.
@@ -90,7 +133,8 @@ fn explained(
         };
     };
     let explanation = &mut findings[index];
-    let same = subject.is_none_or(|subject| explanation.parties.contains(&subject));
+    let same = explanation.rule == "endpoint-dns" && in_view.is_some()
+        || subject.is_none_or(|subject| explanation.parties.contains(&subject));
     explanation.logged |= same;
     let lead = if same {
         "The cause"
