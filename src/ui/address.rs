@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, RequestInit, RequestMode, Storage, Url};
+use web_sys::{Blob, MediaQueryList, RequestInit, RequestMode, Storage, Url};
 
 use super::app::{App, State};
 use super::changes::{Incoming, Origin};
@@ -30,6 +30,10 @@ fn address() -> Option<Url> {
     Url::new(&location().href().ok()?).ok()
 }
 
+fn system_is_dark() -> Option<MediaQueryList> {
+    window().match_media("(prefers-color-scheme: dark)").ok()?
+}
+
 impl Options {
     pub fn read() -> Self {
         let query = address().map(|address| address.search_params());
@@ -45,7 +49,7 @@ impl Options {
     pub fn is_dark(&self) -> bool {
         match self.theme.clone().or_else(|| self.preferences()?.get_item(THEME).ok()?) {
             Some(theme) => theme == "dark",
-            None => matches!(window().match_media("(prefers-color-scheme: dark)"), Ok(Some(query)) if query.matches()),
+            None => system_is_dark().is_some_and(|query| query.matches()),
         }
     }
 
@@ -59,6 +63,17 @@ impl Options {
 }
 
 impl State {
+    /// Keeps the document's theme in step with the page's, and the page's with the system's.
+    pub fn follow_theme(self: App) {
+        Effect::new(move || {
+            let theme = if self.dark.get() { "dark" } else { "light" };
+            let _ = document().document_element().map(|root| root.set_attribute("data-theme", theme));
+        });
+        if let Some(query) = system_is_dark().filter(|_| self.options.theme.is_none()) {
+            EventListener::new(&query, "change", move |_| self.dark.set(self.options.is_dark())).forget();
+        }
+    }
+
     /// Opens the draft, then offers what the address names. With neither, the worked example shows.
     pub fn open_first(self: App) {
         let has_draft = self.keep_draft();

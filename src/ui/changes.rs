@@ -203,6 +203,7 @@ impl State {
         assign(self.stale, true);
         assign(self.spotlight, Spotlight::None);
         assign(self.answer, None);
+        self.stop_working();
         self.offer.maybe_update(|offer| offer.take().is_some());
         self.drawer.maybe_update(|drawer| drawer.take_if(|drawer| matches!(drawer, Drawer::References(_))).is_some());
     }

@@ -17,10 +17,6 @@ use crate::worker::{Outbox, Request, Response, Wish};
 
 #[component]
 pub fn Page(app: App) -> impl IntoView {
-    Effect::new(move || {
-        let theme = if app.dark.get() { "dark" } else { "light" };
-        let _ = document().document_element().map(|root| root.set_attribute("data-theme", theme));
-    });
     let is_over = accept_drops(app);
     let (across, down) = (RwSignal::new(44), RwSignal::new(51));
     let shares = move || format!("--across:{}%;--down:{}%", across.get(), down.get());
@@ -29,10 +25,14 @@ pub fn Page(app: App) -> impl IntoView {
         Panes::Code => "code",
         Panes::Graph => "graph",
     };
-    let on_key = move |event: KeyboardEvent| {
-        if event.key() == "Escape" && !event.default_prevented() {
-            app.close_preview();
+    let on_key = move |event: KeyboardEvent| match event.key().as_str() {
+        _ if event.default_prevented() => {}
+        "Escape" => app.cancel_preview(),
+        // A text field has its own undo.
+        "z" if (event.ctrl_key() || event.meta_key()) && browser::closest(&event, "input, .cm-editor").is_none() => {
+            app.undo();
         }
+        _ => {}
     };
     view! {
         <div class=if app.options.embed { "page embed" } else { "page" } data-panes=panes>

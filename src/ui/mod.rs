@@ -38,6 +38,7 @@ pub fn start() {
     mount_to_body(|| {
         let app = app::State::create();
         app.start_worker();
+        app.follow_theme();
         app.open_first();
         embed::connect(app);
         view! { <layout::Page app /> }

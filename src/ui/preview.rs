@@ -63,6 +63,14 @@ impl State {
         }
     }
 
+    /// Closes the preview, and gives the focus that it held to the editor.
+    pub fn cancel_preview(self: App) {
+        if self.offer.read_untracked().is_some() {
+            self.close_preview();
+            request_animation_frame(move || self.editor().focus());
+        }
+    }
+
     fn apply(self: App, Preview { rewrite, patches, .. }: &Preview) {
         let mut project = self.project.get_untracked();
         let open = self.open.get_untracked();
@@ -125,10 +133,6 @@ pub fn PreviewPane(app: App, offer: Arc<Offer>) -> impl IntoView {
         let offer = offer.clone();
         (!app.readonly.get()).then(|| button("button primary", "Apply", move || app.apply(&offer.preview)))
     };
-    let cancel = move || {
-        app.close_preview();
-        request_animation_frame(move || app.editor().focus());
-    };
     view! {
         <section class="preview" tabindex="-1" aria-label="Preview of the rewrite">
             <div class="about">
@@ -136,7 +140,7 @@ pub fn PreviewPane(app: App, offer: Arc<Offer>) -> impl IntoView {
                 <p class="checked">{icon(icons::CHECK)}{checked}</p>
                 <div class="actions">
                     {apply}
-                    {button("button", "Cancel", cancel)}
+                    {button("button", "Cancel", move || app.cancel_preview())}
                     <span class="spacer"></span>
                     {button("button quiet", "Download patch", download)}
                 </div>

@@ -33,8 +33,11 @@ for (const colorScheme of ["light", "dark"] as const) {
   });
 }
 
-test("the chosen theme is remembered", async ({ unknot, page }) => {
+test("the theme follows the system until one is chosen, which is remembered", async ({ unknot, page }) => {
+  await page.emulateMedia({ colorScheme: "dark" });
   await unknot.open();
+  await page.emulateMedia({ colorScheme: "light" });
+  await expect(page.locator("html")).toHaveAttribute("data-theme", "light");
   await unknot.button("Switch between light and dark").click();
   await page.reload();
   await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
@@ -61,6 +64,8 @@ test("an example can be opened and mended with the keyboard alone", async ({ unk
   await page.keyboard.press("Enter");
   await expect(unknot.findings("missing-reference")).toHaveCount(0);
   await expect(unknot.button("Undo")).toBeFocused();
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect(unknot.findings("missing-reference")).toHaveCount(2);
 });
 
 test("panes are resized by dragging and by key", async ({ unknot, page }) => {
@@ -85,5 +90,6 @@ test("at phone width nothing overflows, and a rewrite can be applied", async ({ 
   await unknot.previewFix("endpoint-cycle");
   await unknot.apply();
   await expect(unknot.findings("endpoint-cycle")).toHaveCount(0);
+  await expect(page.locator(".cm-rewritten")).toBeInViewport();
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
 });

@@ -96,18 +96,10 @@ export class Editor {
     this.view.focus();
   }
 
-  /** Puts the cursor at an offset, and scrolls the editor, but not a page that frames it, to show it. */
+  /** Puts the cursor at an offset, and shows it with some lines around it. */
   reveal(offset: number): void {
-    const { view } = this;
-    view.dispatch({ selection: { anchor: offset } });
-    view.requestMeasure({
-      read: () => view.lineBlockAt(Math.min(offset, view.state.doc.length)).top,
-      write(top) {
-        const { scrollTop, clientHeight } = view.scrollDOM;
-        const inView = top >= scrollTop && top < scrollTop + clientHeight * 0.8;
-        if (!inView) view.scrollDOM.scrollTo(0, top - clientHeight / 4);
-      },
-    });
+    const effects = EditorView.scrollIntoView(offset, { yMargin: this.view.scrollDOM.clientHeight / 3, xMargin: 60 });
+    this.view.dispatch({ selection: { anchor: offset }, effects });
   }
 
   showVerdict(findings: Uint32Array, skipped: Uint32Array): void {
