@@ -80,8 +80,26 @@ impl<'a> Plan<'_, 'a> {
     }
 
     pub fn add_zone_group(&mut self, endpoint: NodeId, zone: &Referent) -> Result<(), Refused> {
-        let id = self.express(self.config.scope_of(endpoint), zone)?;
-        self.write_zone_group(endpoint, &id);
+        let scope = self.config.scope_of(endpoint);
+        let calls = self.calls_between(self.config.common_scope(scope, self.config.scope_of(zone.node)), scope);
+        let Some(&call) = calls.last().filter(|&&call| self.is_shared(call)) else {
+            let id = self.express(scope, zone)?;
+            self.write_zone_group(endpoint, &id);
+            return Ok(());
+        };
+        // Each caller has its own zone, or none.
+        let name = self.unused(scope, DeclKind::Variable, "private_dns_zone_ids".into());
+        let description = "\"The private DNS zones to register the endpoint in.\"";
+        self.declare(
+            scope,
+            "variable",
+            format!("variable \"{name}\" {{\ndescription = {description}\ntype = list(string)\ndefault = []\n}}"),
+        )?;
+        let content = format!("content {{\nname = \"default\"\nprivate_dns_zone_ids = var.{name}\n}}");
+        let text = format!("dynamic \"{GROUP}\" {{\nfor_each = length(var.{name}) > 0 ? [1] : []\n\n{content}\n}}");
+        self.push(Op::Nested { block: self.decl(endpoint).header(), text });
+        let item = self.express(self.config.scope_of(call), zone)?;
+        self.push(Op::Append { block: self.decl(call).header(), path: name, item });
         Ok(())
     }
 

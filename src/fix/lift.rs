@@ -87,21 +87,23 @@ impl Plan<'_, '_> {
         let Some(over) = nested.body.get("for_each").filter(|_| nested.is_dynamic()) else {
             return Ok(self.repeat_with(parent));
         };
-        let (mut renames, mut uses_key, mut uses_outer) = (Vec::new(), false, false);
+        // Where the iterator is named, and each `each.key`, `each.value` and `count.index` of the parent's.
+        let (mut iterators, mut outer, mut uses_key) = (Vec::new(), Vec::new(), false);
         nested.body.walk(None, &mut |_, attribute| {
-            attribute.value.walk(&mut |expr| match (&expr.kind, expr.traversal()) {
-                (ExprKind::Name(name), _) if name == nested.iterator() && nested.content().span.contains(expr.span) => {
-                    renames.push(Op::Replace { at: expr.span, text: "each".into() })
+            attribute.value.walk(&mut |expr| match expr.traversal() {
+                Some((root, [])) if root == nested.iterator() && nested.content().span.contains(expr.span) => {
+                    iterators.push(expr.span)
                 }
-                (_, Some((root, [step, ..]))) => {
-                    uses_key |= root == nested.iterator() && step.name() == Some("key");
-                    uses_outer |= root == "each" || root == "count";
-                }
+                Some(("each" | "count", [step, ..])) => outer.push((
+                    expr.span.until(step.end),
+                    if step.name() == Some("value") { "parent_value" } else { "parent_key" },
+                )),
+                Some((root, [step, ..])) => uses_key |= root == nested.iterator() && step.name() == Some("key"),
                 _ => {}
             });
         });
+        let renamed = |to: &str| iterators.iter().map(|&at| Op::Replace { at, text: to.into() }).collect::<Vec<_>>();
         let (decl, text) = (self.decl(parent), self.texts.at(over.span));
-        let operand = if matches!(over.kind, ExprKind::Conditional(_)) { format!("({text})") } else { text.to_owned() };
         let values: Vec<Value> =
             self.eval.instances(parent).into_iter().map(|id| self.eval.evaluate(over, &self.eval.env(id)).0).collect();
         let all = |test: &dyn Fn(&Value) -> bool| !values.is_empty() && values.iter().all(test);
@@ -112,7 +114,7 @@ impl Plan<'_, '_> {
         let listed = if all(&|value| matches!(value, Value::Set(_)) && !strings(value)) && !uses_key {
             format!("tolist({text})")
         } else {
-            operand
+            as_operand(over, text)
         };
         let keyed = |condition: &str| format!("{{ for key, item in {listed} : key => item{condition} }}");
         let (over, index) = match decl.repetition() {
@@ -121,19 +123,41 @@ impl Plan<'_, '_> {
             }
             None if all(&strings) && !uses_key => (format!("toset({text})"), ""),
             None => (keyed(""), ""),
-            Some(it) if it.name == "count" && is_switch(&it.value) && !uses_outer => {
+            Some(it) if it.name == "count" && is_switch(&it.value) && outer.is_empty() => {
                 (keyed(&format!(" if length({}) > 0", decl.address())), "[0]")
             }
-            Some(_) => {
-                return Err(format!(
-                    "{} is repeated, and so is its `{}` block. Write the product of the two by hand.",
-                    self.say(parent),
-                    nested.generates()
-                ));
+            Some(it) => {
+                let outer_as = |prefix: &str| {
+                    outer
+                        .iter()
+                        .map(|&(at, name)| Op::Replace { at, text: format!("{prefix}{name}") })
+                        .collect::<Vec<_>>()
+                };
+                let parents = self.texts.at(it.value.span);
+                let parents =
+                    if it.name == "count" { format!("range({parents})") } else { as_operand(&it.value, parents) };
+                let inner = as_operand(over, &self.copy(over.span, &outer_as(""))?);
+                let pair = "{ parent_key = parent_key, parent_value = parent_value, key = key, value = value }";
+                let pairs = format!(
+                    "flatten([\nfor parent_key, parent_value in {parents} : [\nfor key, value in {inner} : {pair}\n]\n])"
+                );
+                return Ok(Repeat {
+                    meta: Some((
+                        "for_each",
+                        format!("{{\nfor pair in {pairs} : \"${{pair.parent_key}}-${{pair.key}}\" => pair\n}}"),
+                    )),
+                    parent: format!("{}[each.value.parent_key]", decl.address()),
+                    renames: [renamed("each.value"), outer_as("each.value.")].concat(),
+                });
             }
         };
-        Ok(Repeat { meta: Some(("for_each", over)), parent: decl.address() + index, renames })
+        Ok(Repeat { meta: Some(("for_each", over)), parent: decl.address() + index, renames: renamed("each") })
     }
+}
+
+/// An expression's text, fit to follow the `in` of a `for`.
+pub(super) fn as_operand(expr: &Expr, text: &str) -> String {
+    if matches!(expr.kind, ExprKind::Conditional(_)) { format!("({text})") } else { text.to_owned() }
 }
 
 /// Whether a `count` can only be 0 or 1.

@@ -55,10 +55,7 @@ impl Plan<'_, '_> {
             .key
             .map(|key| index(&key).filter(|_| key.is_known()).ok_or("Which instance it looks up cannot be told."));
         let index = key.transpose()?.unwrap_or_default();
-        let (config, module) = (self.config, self.config.module(scope));
-        for reference in
-            module.decls.iter().flat_map(|decl| &decl.references).filter(|it| config.node(scope, it.target) == data)
-        {
+        for reference in self.readers(data) {
             let text = self.texts.at(reference.span);
             if self.config.scope_of(resource) == scope {
                 let address = self.decl(resource).address() + if reference.is_depends_on() { "" } else { &index };

@@ -4,7 +4,7 @@ use super::lift::Repeat;
 use super::ops::Op;
 use super::plan::Plan;
 use super::{Refused, writer};
-use crate::azure::Thing;
+use crate::azure::{AccessNeed, Principal, Thing};
 use crate::config::{DeclKind, NodeId, ScopeId};
 use crate::syntax::{Block, ExprKind};
 
@@ -43,7 +43,7 @@ const ASSOCIATIONS: [(&str, &str, &str); 2] = [
     ("route_table_id", "azurerm_subnet_route_table_association", "route_table_id"),
 ];
 
-impl Plan<'_, '_> {
+impl<'a> Plan<'_, 'a> {
     pub fn move_out(&mut self, parent: NodeId, inline: &str, import: bool) -> Result<(), Refused> {
         let decl = self.decl(parent);
         let form = STANDALONE
@@ -55,6 +55,11 @@ impl Plan<'_, '_> {
             return Err(format!("Only `{inline}` blocks in Terraform 0.12 syntax or later can be moved."));
         } else if import && !self.core_allows(IMPORTS_FROM) {
             return Err("The `import` blocks need Terraform 1.7, which `required_version` rules out.".into());
+        } else if let Some(reader) = self.readers(parent).find(|it| it.member == Some(inline)) {
+            return Err(format!(
+                "`{}` reads the inline form, which would then be empty on a first apply.",
+                self.texts.at(reader.span)
+            ));
         } else if inline == "contact" {
             return self.move_contacts(parent, form, &blocks);
         }
@@ -75,6 +80,12 @@ impl Plan<'_, '_> {
             .graph
             .edges_from(parent)
             .any(|edge| nested.span.contains(edge.span) && self.graph.waits_for(edge.to, parent));
+        if form.inline == "access_policy" && !in_cycle {
+            let address = format!("{}.{name}", form.type_name);
+            self.beneficiaries(parent, nested)
+                .into_iter()
+                .try_for_each(|user| self.wait(user, parent, Some(&address)))?;
+        }
         let id = self.import_id(form, content, &repeat)?.filter(|_| import && !in_cycle);
         id.iter().try_for_each(|id| self.import(parent, &format!("{}.{name}", form.type_name), id, &repeat))?;
         for (type_name, argument, value) in associations {
@@ -92,6 +103,26 @@ impl Plan<'_, '_> {
             id.iter().try_for_each(|id| self.import(parent, &format!("{type_name}.{own}"), id, &repeat))?;
         }
         Ok(())
+    }
+
+    /// The resources that an inline policy may be what lets in. Waiting for the vault was waiting for the policy.
+    fn beneficiaries(&self, vault: NodeId, policy: &Block) -> Vec<NodeId> {
+        let estate = self.estate();
+        let grants = estate.grants();
+        let served = |need: &AccessNeed<'a>| {
+            let mut own = grants
+                .bearing_on(estate, need)
+                .into_iter()
+                .filter(|grant| estate.node(grant.id) == vault && policy.span.contains(grant.principal_arg.span));
+            own.any(|grant| {
+                (grant.is_for(&need.principal) || matches!(grant.principal, Principal::Other(_)))
+                    && grant.allows(need.class, need.access) != Some(false)
+            })
+        };
+        let needs = estate.access_needs(&estate.network_needs());
+        let users =
+            needs.iter().filter(|need| estate.is_managed(need.user) && served(need)).map(|need| estate.node(need.user));
+        users.filter(|&user| self.graph.waits_for(user, vault)).collect()
     }
 
     /// All of a vault's contacts belong in one resource.

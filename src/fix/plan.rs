@@ -6,7 +6,7 @@ use super::Refused;
 use super::ops::Op;
 use super::text::Texts;
 use crate::azure::Estate;
-use crate::config::{Config, Decl, DeclKind, NodeId, ScopeId, Version};
+use crate::config::{Config, Decl, DeclKind, NodeId, Reference, ScopeId, Version};
 use crate::eval::Evaluator;
 use crate::graph::Graph;
 use crate::rules::{Intent, Results};
@@ -71,6 +71,17 @@ impl<'a> Planner<'a> {
         self.config.decl(node)
     }
 
+    /// Every reference to a node from its own module.
+    pub fn readers(&self, node: NodeId) -> impl Iterator<Item = &'a Reference<'a>> + use<'a> {
+        let (config, scope) = (self.config, self.config.scope_of(node));
+        config
+            .module(scope)
+            .decls
+            .iter()
+            .flat_map(|decl| &decl.references)
+            .filter(move |it| config.node(scope, it.target) == node)
+    }
+
     /// A node's address, as code in a sentence.
     pub fn say(&self, node: NodeId) -> String {
         format!("`{}`", self.config.address(node))
@@ -86,6 +97,7 @@ impl<'p, 'a> Plan<'p, 'a> {
         match intent.clone() {
             Intent::WaitFor { user, target } => self.wait_for(user, target)?,
             Intent::Refer { at, text } => self.push(Op::Replace { at, text: self.expression(at, &text) }),
+            Intent::ReferAcross { user, at, to } => self.refer_across(user, at, &to)?,
             Intent::UseResource { data, resource } => self.use_resource(data, resource)?,
             Intent::Replace { at, text } => self.push(Op::Replace { at, text }),
             Intent::Remove { at } => self.remove(at),

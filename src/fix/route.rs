@@ -10,6 +10,13 @@ use crate::config::{DeclKind, NodeId, ScopeId};
 use crate::eval::{Value, quote};
 use crate::graph::Cause;
 use crate::rules::Referent;
+use crate::source::Span;
+
+/// `private_endpoint_blob` for `azurerm_private_endpoint.blob`, and `key_vault` for `azurerm_key_vault.this`.
+fn label(address: &str) -> String {
+    let short = address.split_once('_').map_or(address, |(_, rest)| rest);
+    [".this", ".main", ".default"].iter().find_map(|name| short.strip_suffix(name)).unwrap_or(short).replace('.', "_")
+}
 
 impl Plan<'_, '_> {
     /// The calls that lead from one scope down to another, outermost first.
@@ -51,6 +58,11 @@ impl Plan<'_, '_> {
     }
 
     pub fn wait_for(&mut self, user: NodeId, target: NodeId) -> Result<(), Refused> {
+        self.wait(user, target, None)
+    }
+
+    /// With `new`, it is not `target` that is waited for but a resource of that address being written beside it.
+    pub fn wait(&mut self, user: NodeId, target: NodeId, new: Option<&str>) -> Result<(), Refused> {
         let scope = self.config.scope_of(user);
         if self.decl(user).kind == DeclKind::Data {
             self.check_deferral(user)?;
@@ -80,11 +92,12 @@ impl Plan<'_, '_> {
         }
         let existing = calls
             .last()
+            .filter(|_| new.is_none())
             .and_then(|&call| self.carriers(self.inside(call), DeclKind::Variable, target).first().copied());
         let awaited = match existing {
             Some(variable) => self.decl(variable).address(),
             None => {
-                let mut awaited = self.awaitable(common, target, user)?;
+                let mut awaited = self.awaitable(common, target, new, user)?;
                 for &call in calls {
                     awaited = self.pass_wait(call, self.decl(holder).name, awaited)?;
                 }
@@ -97,9 +110,15 @@ impl Plan<'_, '_> {
     }
 
     /// Something that a scope can name, and that is done only when `target`, in it or below it, is.
-    fn awaitable(&mut self, scope: ScopeId, target: NodeId, user: NodeId) -> Result<String, Refused> {
+    fn awaitable(
+        &mut self,
+        scope: ScopeId,
+        target: NodeId,
+        new: Option<&str>,
+        user: NodeId,
+    ) -> Result<String, Refused> {
         let Some(&call) = self.calls_between(scope, self.config.scope_of(target)).first() else {
-            return Ok(self.decl(target).address());
+            return Ok(new.map_or_else(|| self.decl(target).address(), str::to_owned));
         };
         let (module, inside) = (self.decl(call).address(), self.inside(call));
         // Neither `depends_on` on a repeated call nor Terraform 0.11 can name one output.
@@ -109,15 +128,19 @@ impl Plan<'_, '_> {
         if let Some(output) = self
             .carriers(inside, DeclKind::Output, target)
             .into_iter()
-            .find(|&output| !self.graph.waits_for(output, user))
+            .find(|&output| new.is_none() && !self.graph.waits_for(output, user))
         {
             return Ok(format!("{module}.{}", self.decl(output).name));
         }
         if self.is_downloaded(call) {
             return Ok(module);
         }
-        let awaited = self.awaitable(inside, target, user)?;
-        let name = self.unused(inside, DeclKind::Output, format!("{}_ready", self.label(target)));
+        let awaited = self.awaitable(inside, target, new, user)?;
+        let name = self.unused(
+            inside,
+            DeclKind::Output,
+            format!("{}_ready", label(&new.map_or_else(|| self.decl(target).address(), str::to_owned))),
+        );
         let description = quote(&format!("Lets a caller wait for {awaited}."));
         self.declare(
             inside,
@@ -143,13 +166,6 @@ impl Plan<'_, '_> {
         Ok(format!("var.{name}"))
     }
 
-    /// `private_endpoint_blob`, or `key_vault` for `azurerm_key_vault.this`.
-    fn label(&self, node: NodeId) -> String {
-        let decl = self.decl(node);
-        let kind = decl.type_name.split_once('_').map_or(decl.type_name, |(_, kind)| kind);
-        if ["this", "main", "default"].contains(&decl.name) { kind.to_owned() } else { format!("{kind}_{}", decl.name) }
-    }
-
     /// The same name each time that it is asked for, so that two remedies that need one output share it.
     pub fn unused(&self, scope: ScopeId, kind: DeclKind, mut name: String) -> String {
         let type_name = if kind == DeclKind::Output { "output" } else { "var" };
@@ -157,6 +173,39 @@ impl Plan<'_, '_> {
             name.push('_');
         }
         name
+    }
+
+    /// An input that serves only this one place is mended where the caller gives it, which leaves other callers alone.
+    pub fn refer_across(&mut self, mut user: NodeId, mut at: Span, to: &Referent) -> Result<(), Refused> {
+        let config = self.config;
+        let common = config.common_scope(config.scope_of(user), config.scope_of(to.node));
+        for call in self.calls_between(common, config.scope_of(user)).into_iter().rev() {
+            let module = config.module(config.scope_of(user));
+            let Some(read) = config.decl(user).references.iter().find(|it| it.span == at && it.address == at) else {
+                break;
+            };
+            let variable = &module.decls[read.target as usize];
+            let readers = module
+                .decls
+                .iter()
+                .flat_map(|decl| &decl.references)
+                .filter(|it| it.target == read.target && !it.may_be_own);
+            let given = config
+                .decl(call)
+                .body()
+                .get(variable.name)
+                .filter(|_| variable.kind == DeclKind::Variable && readers.count() == 1);
+            let Some(given) = given else { break };
+            (user, at) = (call, given.span);
+        }
+        let text = self.express(config.scope_of(user), to)?;
+        self.push(Op::Replace { at, text: self.expression(at, &text) });
+        Ok(())
+    }
+
+    /// Whether the module that a call opens has other callers.
+    pub fn is_shared(&self, call: NodeId) -> bool {
+        self.config.twins(self.config.node(self.inside(call), 0)).nth(1).is_some()
     }
 
     /// An expression, good in `scope`, for a resource's attribute.
@@ -180,7 +229,7 @@ impl Plan<'_, '_> {
         });
         let value = crate::syntax::parse_expression(&text, self.decl(to.node).span)
             .map_or_else(Value::unknown, |expr| self.eval.evaluate(&expr, &env).0);
-        let name = format!("{}_{}", self.label(to.node), to.attribute);
+        let name = format!("{}_{}", label(&self.decl(to.node).address()), to.attribute);
         let holds = |plan: &Self, scope, kind| {
             let frames = plan.eval.frames(scope);
             let mut nodes = plan
@@ -204,7 +253,7 @@ impl Plan<'_, '_> {
         }
         for call in self.calls_between(common, scope) {
             let inside = self.inside(call);
-            if self.config.twins(self.config.node(inside, 0)).nth(1).is_some() {
+            if self.is_shared(call) {
                 return Err(format!(
                     "{} would need a new input, and it has other callers that cannot give one.",
                     self.say(call)

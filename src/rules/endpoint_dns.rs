@@ -150,15 +150,12 @@ fn wanted_names(cx: &Context<'_>) -> Wanted {
 
 fn correct_zone(cx: &Context<'_>, endpoint: &Endpoint<'_>, dns: &Dns<'_>, wanted: &Wanted) -> Option<Remedy> {
     let node = cx.node(endpoint.id);
-    let in_view = cx
-        .referent(node, "id", |own| right_zone(cx, own))
-        .filter(|to| dns.record.is_none() && cx.config.scope_of(to.node) == cx.config.scope_of(node));
+    let in_view = cx.referent(node, "id", |own| right_zone(cx, own)).filter(|_| dns.record.is_none());
     if let Some((to, expr)) = in_view.zip(dns.arg.expr) {
-        let text = format!("{}{}.id", cx.config.decl(to.node).address(), to.index);
         return Some(Remedy::review(
             format!("Use {}", cx.say(to.node)),
             "The endpoint's record moves to that zone.",
-            [Intent::Refer { at: expr.span, text }],
+            [Intent::ReferAcross { user: node, at: expr.span, to }],
         ));
     }
     // Renaming a zone is right only if it is right for no one as it is.

@@ -1,6 +1,5 @@
 //! A child names its parent, and another resource group than the parent's.
 
-use super::context::code;
 use super::{Context, Finding, Intent, Remedy};
 use crate::azure::Parentage;
 use crate::eval::Likeness;
@@ -44,8 +43,6 @@ fn finding(cx: &Context<'_>, pair: &Parentage<'_>) -> Option<Finding> {
                 .contains(&pair.parent))
         .then_some(pair.parent)
     });
-    let to =
-        to.filter(|to| cx.config.scope_of(to.node) == cx.config.scope_of(child) && !cx.graph.waits_for(parent, child));
     // `network[each.key].name` shows the way to `network[each.key].resource_group_name`.
     let beside = pair
         .name
@@ -53,15 +50,15 @@ fn finding(cx: &Context<'_>, pair: &Parentage<'_>) -> Option<Finding> {
         .map(|expr| expr.bare())
         .filter(|expr| expr.names().first() == Some(&cx.decl(pair.parent).type_name))
         .and_then(|expr| cx.text(expr.span).strip_suffix(".name"));
-    let text = beside
-        .map(str::to_owned)
-        .or_else(|| to.map(|to| cx.config.decl(parent).address() + &to.index))
-        .map(|parent| parent + ".resource_group_name");
-    Some(match text.zip(own.expr) {
-        Some((text, expr)) => finding.mended_by([Remedy::review(
-            format!("Take the group from the parent: {}", code(&text)),
+    let intent = |at| match beside {
+        Some(parent) => Some(Intent::Refer { at, text: format!("{parent}.resource_group_name") }),
+        None => to.filter(|_| !cx.graph.waits_for(parent, child)).map(|to| Intent::ReferAcross { user: child, at, to }),
+    };
+    Some(match own.expr.map(|expr| expr.span).and_then(intent) {
+        Some(intent) => finding.mended_by([Remedy::review(
+            format!("Take the group from {}", cx.say(parent)),
             "The group changes. Nothing can exist under the old one, so nothing is replaced.",
-            [Intent::Refer { at: expr.span, text }],
+            [intent],
         )]),
         None => finding.advising("Pass the parent's resource group along with its name."),
     })

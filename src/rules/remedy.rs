@@ -53,6 +53,12 @@ pub enum Intent {
         at: Span,
         text: String,
     },
+    /// Replace an expression in `user` with a reference to what may be in another module.
+    ReferAcross {
+        user: NodeId,
+        at: Span,
+        to: Referent,
+    },
     /// Remove a data source, and give its readers the resource that it looked up.
     UseResource {
         data: NodeId,

@@ -147,3 +147,69 @@ fn an_edge_drawn_in_the_graph_is_written_or_refused_with_its_cycle() {
         ["key_vault_id       = azurerm_key_vault.v.id"]
     );
 }
+
+const ZONES: &str = "resource \"azurerm_private_dns_zone\" \"vault\" {\n  name = \"privatelink.vaultcore.azure.net\"\n}\nresource \"azurerm_private_dns_zone_virtual_network_link\" \"vault\" {\n  private_dns_zone_name = azurerm_private_dns_zone.vault.name\n}\nresource \"azurerm_key_vault\" \"v\" {\n  public_network_access_enabled = false\n}\n";
+
+#[test]
+fn a_shared_endpoint_module_gets_a_zone_group_only_for_the_caller_that_has_a_zone() {
+    check_review(&format!(
+        r#"=== main.tf
+{ZONES}module "ours" {{
+-  source = "./endpoint"
+-  target = azurerm_key_vault.v
++  source               = "./endpoint"
++  target               = azurerm_key_vault.v
++  private_dns_zone_ids = [azurerm_private_dns_zone.vault.id]
+}}
+variable "other" {{}}
+module "theirs" {{
+  source = "./endpoint"
+  target = var.other
+}}
+=== endpoint/main.tf
+variable "target" {{}}
++
++variable "private_dns_zone_ids" {{
++  description = "The private DNS zones to register the endpoint in."
++  type        = list(string)
++  default     = []
++}}
+{}+
++  dynamic "private_dns_zone_group" {{
++    for_each = length(var.private_dns_zone_ids) > 0 ? [1] : []
++
++    content {{
++      name                 = "default"
++      private_dns_zone_ids = var.private_dns_zone_ids
++    }}
++  }}
+}}
+"#,
+        endpoint("var.target", "vault").strip_suffix("}\n").unwrap()
+    ));
+}
+
+#[test]
+fn a_childs_group_is_taken_from_a_parent_in_another_module() {
+    check_review(
+        r#"=== main.tf
+resource "azurerm_virtual_network" "n" {
+  name                = "net"
+  resource_group_name = "rg-network"
+}
+module "subnet" {
+  source  = "./subnet"
+  network = azurerm_virtual_network.n.name
+-  group   = "rg-apps"
++  group   = azurerm_virtual_network.n.resource_group_name
+}
+=== subnet/main.tf
+variable "network" {}
+variable "group" {}
+resource "azurerm_subnet" "s" {
+  virtual_network_name = var.network
+  resource_group_name  = var.group
+}
+"#,
+    );
+}

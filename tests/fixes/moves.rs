@@ -222,3 +222,51 @@ output "fqdn" {
 "#,
     );
 }
+
+#[test]
+fn a_dynamic_block_of_a_repeated_resource_becomes_one_resource_for_each_pair() {
+    check_fix(
+        "real endpoint",
+        r#"
+resource "azurerm_storage_account" "a" {
+  for_each = { raw = ["blob", "dfs"], logs = ["blob"] }
+  name     = "st${each.key}"
+-
+-  dynamic "private_endpoint" {
+-    for_each = each.value
+-    content {
+-      name                = "pe-${each.key}-${private_endpoint.value}"
+-      location            = "uksouth"
+-      resource_group_name = "rg"
+-
+-      private_service_connection {
+-        name              = "psc"
+-        subresource_names = [private_endpoint.value]
+-      }
+-    }
+-  }
+}
++
++resource "azurerm_private_endpoint" "a" {
++  for_each = {
++    for pair in flatten([
++      for parent_key, parent_value in { raw = ["blob", "dfs"], logs = ["blob"] } : [
++        for key, value in parent_value : { parent_key = parent_key, parent_value = parent_value, key = key, value = value }
++      ]
++    ]) : "${pair.parent_key}-${pair.key}" => pair
++  }
++
++  name                = "pe-${each.value.parent_key}-${each.value.value}"
++  location            = "uksouth"
++  resource_group_name = "rg"
++
++  private_service_connection {
++    name                           = "psc"
++    subresource_names              = [each.value.value]
++    private_connection_resource_id = azurerm_storage_account.a[each.value.parent_key].id
++    is_manual_connection           = false
++  }
++}
+"#,
+    );
+}
