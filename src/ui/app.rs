@@ -152,7 +152,7 @@ impl State {
     /// The line on which a place starts.
     pub fn excerpt(&self, place: Place) -> String {
         let project = self.project.read_untracked();
-        project.documents.get(place.file as usize).map_or("", |document| document.line_at(place.start)).to_owned()
+        project.documents.get(place.file as usize).map(|document| document.line_at(place.start)).unwrap_or_default()
     }
 
     pub fn done(&self, text: impl Into<String>) {

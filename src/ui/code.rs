@@ -10,8 +10,8 @@ use super::editor::Command;
 use super::header::ExportMenu;
 use super::preview::PreviewPane;
 use super::tree::FileTree;
-use super::widgets::{button, excerpt, flag, icon, icon_button, icons, item, menu};
-use crate::export::text::{counted, visible};
+use super::widgets::{button, excerpt, flag, icon, icon_button, icons, item, menu, tail};
+use crate::export::text::counted;
 
 /// References that are listed. More than this are no use as a list.
 const REFERENCES: usize = 300;
@@ -26,13 +26,13 @@ pub fn CodePane(app: App) -> impl IntoView {
     let tree_button = move || {
         icon_button(icons::SIDEBAR, "Show or hide the files", move || wants_tree.update(|wants| *wants = !*wants))
     };
-    let path = move || visible(&app.path(app.open.get())).into_owned();
+    let path = move || tail(&app.path(app.open.get()));
     view! {
         <section class="pane code-pane" aria-label="Code">
             <div class="code" inert=move || app.offer.read().is_some()>
                 <div class="toolbar">
                     {move || has_many.get().then(tree_button)}
-                    <h2 class="path">{icon(icons::FILE)}<span>{path}</span></h2>
+                    <h2 class="path">{icon(icons::FILE)}{path}</h2>
                     {move || app.readonly.get().then(|| view! { <span class="chip">"Read-only"</span> })}
                     <span class="spacer"></span>
                     <Undo app />

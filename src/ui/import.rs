@@ -1,4 +1,4 @@
-//! Files, folders and zips, chosen or dropped. Sizes are checked before anything is read.
+//! Files, folders and zips, chosen or dropped. A file's size is checked before it is read.
 
 use js_sys::{Array, Promise, Uint8Array};
 use leptos::task::spawn_local;
@@ -59,9 +59,11 @@ impl State {
     }
 
     async fn read(&self, files: &[Named]) -> Result<Vec<File>, Refusal> {
-        Refusal::check_size(files.len(), files.iter().map(|(_, blob)| blob.size()).sum::<f64>() as usize)?;
-        let mut read = Vec::new();
+        let (mut read, mut size) = (Vec::new(), 0.0);
         for batch in files.chunks(BATCH) {
+            // Asking a file's size waits for the disk, so it is done a batch at a time too.
+            size += batch.iter().map(|(_, blob)| blob.size()).sum::<f64>();
+            Refusal::check_size(files.len(), size as usize)?;
             self.working("Reading files", Some((read.len(), files.len())));
             let reads: Vec<JsFuture> = batch.iter().map(|(_, blob)| blob.array_buffer().into()).collect();
             for ((path, _), bytes) in batch.iter().zip(reads) {

@@ -11,7 +11,7 @@ use super::changes::Change;
 use super::finding::{cost, safety};
 use super::graph::Answer;
 use super::selection::Spotlight;
-use super::widgets::{button, icon, icons, prose};
+use super::widgets::{button, icon, icons, prose, tail};
 use crate::export::text::{counted, visible};
 use crate::report::{Place, Rewrite, Safety};
 use crate::worker::diff::{self, Row, Sign};
@@ -105,7 +105,7 @@ pub fn PreviewPane(app: App, offer: Arc<Offer>) -> impl IntoView {
         let rows: Vec<_> = diff::rows(patch).iter().take(budget).map(row).collect();
         budget -= rows.len();
         let (path, text) = (untrack(|| app.path(change.file as usize)), change.text.clone());
-        let title = visible(&path).into_owned();
+        let title = tail(&path);
         let copy = move || {
             let (what, text) = (format!("the rewritten `{path}`"), text.clone());
             spawn_local(async move { _ = app.copy(text.trim_start_matches('\u{feff}'), &what).await });
@@ -113,7 +113,7 @@ pub fn PreviewPane(app: App, offer: Arc<Offer>) -> impl IntoView {
         files.push(view! {
             <section class="diff">
                 <div class="toolbar">
-                    <h3 class="path">{icon(icons::FILE)}<span>{title}</span></h3>
+                    <h3 class="path">{icon(icons::FILE)}{title}</h3>
                     <span class="spacer"></span>
                     {button("button quiet", "Copy the result", copy)}
                 </div>

@@ -49,7 +49,8 @@ pub fn severity_icon(severity: Severity) -> AnyView {
 pub fn prose(prose: &str) -> AnyView {
     let piece = |(index, piece): (usize, &str)| {
         let piece = text::visible(piece).into_owned();
-        if index % 2 == 1 { view! { <code>{piece}</code> }.into_any() } else { piece.into_any() }
+        let class = piece.starts_with('-').then_some("flag");
+        if index % 2 == 1 { view! { <code class=class>{piece}</code> }.into_any() } else { piece.into_any() }
     };
     prose.split('`').enumerate().map(piece).collect_view().into_any()
 }
@@ -68,10 +69,17 @@ fn labelled(class: &'static str, name: Option<&'static str>, label: AnyView, act
         .into_any()
 }
 
+/// A path that loses its start, not its name, where there is no room for all of it.
+pub fn tail(path: &str) -> AnyView {
+    let path = text::visible(path).into_owned();
+    let title = path.clone();
+    view! { <span class="tail" title=title><bdi>{path}</bdi></span> }.into_any()
+}
+
 /// One line of the user's text, with where it is. Choosing it shows it in the editor.
 pub fn excerpt(app: App, place: Place, label: &str) -> AnyView {
     let content = view! {
-        <span class="location">{app.location(place)}</span>
+        <span class="location">{tail(&app.location(place))}</span>
         <code>{text::visible(&app.excerpt(place)).into_owned()}</code>
         <span class="label">{prose(label)}</span>
     };

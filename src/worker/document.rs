@@ -80,13 +80,18 @@ impl Document {
         offsets
     }
 
-    /// The line around a byte, trimmed, and cut short if it is long.
-    pub fn line_at(&self, byte: u32) -> &str {
+    /// The line around a byte, trimmed. Of a long line, only the part near that byte.
+    pub fn line_at(&self, byte: u32) -> String {
         let text = self.text();
         let at = text.floor_char_boundary(byte as usize);
-        let near = text.floor_char_boundary(at.saturating_sub(120));
-        let start = text[near..at].rfind('\n').map_or(near, |newline| near + newline + 1);
-        text[start..text.floor_char_boundary(at + 200)].lines().next().unwrap_or_default().trim()
+        let until_end =
+            |start| text[start..text.floor_char_boundary(at + 200)].lines().next().unwrap_or_default().trim();
+        let near = text.floor_char_boundary(at.saturating_sub(60)).max(self.mark.min(at));
+        match text[near..at].rfind('\n') {
+            Some(newline) => until_end(near + newline + 1).to_owned(),
+            None if near <= self.mark => until_end(near).to_owned(),
+            None => format!("…{}", until_end(text.floor_char_boundary(at - 20))),
+        }
     }
 
     /// The byte that lies `units` after `start`, which is never inside a character or a line break.

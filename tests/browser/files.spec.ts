@@ -24,7 +24,7 @@ test("a folder opens with its modules, and without what Terraform would not read
   await expect(unknot.node(HUB)).toBeVisible();
   await expect(page.locator(".tree .row")).toHaveText(["main.tf", "prod.tfvars", "modules", "net", "main.tf"]);
 
-  await page.getByTitle("modules/net/main.tf").click();
+  await page.locator(".tree").getByTitle("modules/net/main.tf").click();
   expect(await unknot.text()).toBe(PROJECT["modules/net/main.tf"]);
   await unknot.button("modules").click();
   await expect(page.locator(".tree .row")).toHaveCount(3);
@@ -98,7 +98,7 @@ test("line endings and a byte-order mark come back after typing and a reload", a
 test("a paste of several files can become those files", async ({ unknot, page }) => {
   await unknot.paste(`# main.tf\n${PROJECT["main.tf"]}\n# modules/net/main.tf\n${PROJECT["modules/net/main.tf"]}`);
   await unknot.button("Split into files").click();
-  await page.getByTitle("modules/net/main.tf").click();
+  await page.locator(".tree").getByTitle("modules/net/main.tf").click();
   expect(await unknot.text()).toContain(PROJECT["modules/net/main.tf"]);
   await expect(unknot.node(HUB)).toBeVisible();
   await expect(unknot.button("Split into files")).toBeHidden();

@@ -60,6 +60,7 @@ fn any_run_of_edits_leaves_both_copies_alike() {
 #[test]
 fn an_excerpt_is_its_line_and_never_long() {
     assert_eq!(document("a\r\n  b = 1\r\nc").line_at(7), "b = 1");
-    assert!(document(&"é".repeat(10_000)).line_at(9_001).len() <= 324);
+    assert_eq!(document(&"é".repeat(10_000)).line_at(9_001), format!("…{}", "é".repeat(110)));
+    assert_eq!(document("\u{feff}a = 1").line_at(7), "a = 1");
     assert_eq!(document("a").line_at(50), "a");
 }
