@@ -15,7 +15,8 @@ enum Landmark {
 }
 
 impl Painter<'_> {
-    pub(super) fn landmarks(&mut self, seen: &[usize]) {
+    /// `taken` is the room that badges need.
+    pub(super) fn landmarks(&mut self, seen: &[usize], mut taken: Vec<Rect>) {
         let (diagram, window, scale) = (self.diagram, self.window, self.magnify);
         let mut weights = vec![0u32; diagram.nodes.len()];
         diagram.edges.iter().flat_map(|edge| [edge.from, edge.to]).for_each(|end| weights[end as usize] += 1);
@@ -56,9 +57,8 @@ impl Painter<'_> {
             }
         }
 
-        let mut taken: Vec<Rect> = Vec::new();
         while let Some(heaviest) = (0..best.len()).max_by_key(|&index| best[index].0) {
-            let (_, at, landmark) = best.swap_remove(heaviest);
+            let (weight, at, landmark) = best.swap_remove(heaviest);
             let name = match landmark {
                 Landmark::Wave(index) => diagram.waves[index].title(),
                 Landmark::Frame(index) => diagram.frames[index].name.clone(),
@@ -69,8 +69,8 @@ impl Painter<'_> {
             let plate = Rect { x: -half, y: -8, width: 2 * half, height: 16 };
             let room =
                 Rect { x: at.x - half * scale, y: at.y - 8 * scale, width: plate.width * scale, height: 16 * scale };
-            if !taken.iter().any(|other| other.grown(12 * scale).overlaps(room)) {
-                taken.push(room);
+            if weight == u32::MAX || !taken.iter().any(|other| other.overlaps(room)) {
+                taken.push(room.grown(12 * scale));
                 self.out.raw("<g class=\"landmark\"").moved(at.x, at.y, scale).raw(">");
                 self.out.rect(plate, 5, self.palette.background).raw(" fill-opacity=\"0.85\"/>");
                 self.out.label(0, 4, self.palette.text, " font-size=\"11\" text-anchor=\"middle\"", &name).raw("</g>");

@@ -93,7 +93,6 @@ impl Painter<'_> {
             self.out.path(data, look(family).colour, "none").attr("class", &class).raw("/>");
         }
         if self.level != Level::Full {
-            self.landmarks(seen);
             // From afar a finding is one badge, large enough to see, on its first node.
             let mut shown = vec![false; self.diagram.involved.len()];
             let mut is_first = |node: &&Node| {
@@ -102,9 +101,14 @@ impl Painter<'_> {
             let flagged =
                 seen.iter().map(|&index| &nodes[index]).filter(|node| self.stands_out(node.severity, &node.findings));
             let flagged: Vec<_> = flagged.filter(&mut is_first).collect();
-            for node in flagged.iter().step_by(flagged.len() / (2 * super::MOST_CARDS) + 1) {
-                self.node_badge(node, Point { x: node.rect.right(), y: node.rect.y }, (self.magnify * 2 / 3).max(1));
-            }
+            let badges = flagged.iter().step_by(flagged.len() / (2 * super::MOST_CARDS) + 1);
+            let (corner, scale) =
+                (|node: &Node| Point { x: node.rect.right(), y: node.rect.y }, (self.magnify * 2 / 3).max(1));
+            self.landmarks(
+                seen,
+                badges.clone().map(|node| Rect::spanning(corner(node), corner(node)).grown(8 * scale)).collect(),
+            );
+            badges.for_each(|node| self.node_badge(node, corner(node), scale));
         }
     }
 

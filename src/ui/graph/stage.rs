@@ -30,29 +30,26 @@ pub fn stage(pane: Pane) -> AnyView {
         };
         before.copied().filter(serves).unwrap_or((camera.sees(OVERSCAN), camera.scale))
     });
-    Effect::new(move |before: Option<String>| {
-        let (diagram, selected, (window, scale)) = (pane.diagram.get(), pane.selected.get(), drawn.get());
-        let steps = match pane.answer.get().filter(|_| pane.question.read().is_some()) {
-            Some(Answer::Chain(steps)) => steps.unwrap_or_default(),
-            Some(Answer::Refused(declined)) => declined.cycle,
-            None => Vec::new(),
-        };
-        let ends = steps.iter().take(super::inspector::MOST_STEPS).flat_map(|step| [&step.from, &step.to]);
-        let chain: Vec<usize> = ends.filter_map(|address| diagram.node_for(address)).collect();
-        let viewing = Viewing {
-            window,
-            scale,
-            selected: selected.as_deref(),
-            finding: pane.selected_finding.get(),
-            chain: &chain,
-        };
-        // The painter escapes all of the user's text. One parse is several times faster than a call for each attribute.
-        let markup = excerpt(&diagram, &PALETTE, viewing);
-        let Some(world) = world.get() else { return String::new() };
-        if before.as_ref() != Some(&markup) {
+    let (shown, is_due) = (StoredValue::new(String::new()), StoredValue::new(false));
+    let paint = move || {
+        is_due.set_value(false);
+        let markup = untrack(|| markup(pane, drawn.get()));
+        if let Some(world) = world.get_untracked().filter(|_| *shown.read_value() != markup) {
+            // The painter escapes all of the user's text. One parse is several times faster than a call for each attribute.
             world.set_inner_html(&markup);
+            shown.set_value(markup);
         }
-        markup
+    };
+    Effect::new(move || {
+        _ = (drawn.get(), world.get(), pane.selected.get(), pane.selected_finding.get());
+        pane.answer.track();
+        pane.question.track();
+        // A large picture waits for the frame, so that it does not lengthen the task that brought it.
+        if steady_scale(&pane.diagram.get(), 1.0).is_some() {
+            paint();
+        } else if !std::mem::replace(&mut *is_due.write_value(), true) {
+            request_animation_frame(paint);
+        }
     });
 
     let transform = move || {
@@ -74,6 +71,19 @@ pub fn stage(pane: Pane) -> AnyView {
         </div>
     }
     .into_any()
+}
+
+fn markup(pane: Pane, (window, scale): (Rect, f64)) -> String {
+    let (diagram, selected) = (pane.diagram.get(), pane.selected.get());
+    let steps = match pane.answer.get().filter(|_| pane.question.read().is_some()) {
+        Some(Answer::Chain(steps)) => steps.unwrap_or_default(),
+        Some(Answer::Refused(declined)) => declined.cycle,
+        None => Vec::new(),
+    };
+    let ends = steps.iter().take(super::inspector::MOST_STEPS).flat_map(|step| [&step.from, &step.to]);
+    let chain: Vec<usize> = ends.filter_map(|address| diagram.node_for(address)).collect();
+    let finding = pane.selected_finding.get();
+    excerpt(&diagram, &PALETTE, Viewing { window, scale, selected: selected.as_deref(), finding, chain: &chain })
 }
 
 fn watch_size(pane: Pane, stage: NodeRef<html::Div>) {
