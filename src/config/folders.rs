@@ -71,6 +71,10 @@ impl<'a> Folders<'a> {
 
     /// People head pasted files with paths from wherever they stood, so the ends of the two paths are compared.
     pub fn module_like(&self, folder: &str) -> Option<&'a str> {
+        const MOST_FOLDERS: usize = 100;
+        if self.0.len() > MOST_FOLDERS {
+            return None;
+        }
         let tail = |path: &str| format!("/{}", path.trim_start_matches(['.', '/']));
         let wanted = tail(folder);
         let like = |other: &&&str| {

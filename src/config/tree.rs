@@ -14,6 +14,7 @@ use crate::syntax::{Parsed, Unit};
 
 /// Locals are not blocks, but modules that fan out multiply them all the same.
 const MOST_NODES: usize = 10 * limits::BLOCKS;
+const MOST_REFERENCES: usize = 2_000_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(pub u32);
@@ -95,13 +96,20 @@ impl<'a> Config<'a> {
         let installed = folders.installed(self.modules[0].folder);
         let mut known = FxHashMap::from_iter([(self.modules[0].folder, 0)]);
         let mut blocks = self.open(0, None, String::new());
-        let mut next = 0;
+        let (mut next, mut references) = (0, 0);
         while let Some(&owner) = self.owners.get(next) {
             let call = NodeId(next as u32);
             next += 1;
             if blocks > limits::BLOCKS || self.owners.len() > MOST_NODES {
                 return Err(Refusal(
                     "The configuration has more than 50,000 blocks once its modules are expanded, which is the limit."
+                        .into(),
+                ));
+            }
+            references += self.decl(call).references.len();
+            if references > MOST_REFERENCES {
+                return Err(Refusal(
+                    "The configuration has more than 2,000,000 references once its modules are expanded, which is the limit."
                         .into(),
                 ));
             }

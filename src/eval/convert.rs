@@ -1,5 +1,6 @@
 //! A variable's type constraint, applied to its value: conversions, and the defaults of `optional()`.
 
+use super::unify::unified;
 use super::{Env, Evaluator, Value};
 use crate::syntax::{Expr, ExprKind};
 
@@ -18,11 +19,15 @@ impl Evaluator<'_> {
             },
             ExprKind::Call(call) => call.arguments.first().and_then(|inner| {
                 let each = |item: &Value| self.convert(item, inner, env);
+                let all = |items: Vec<Value>| if inner.as_name() == Some("any") { unified(&items) } else { items };
+                let elements = || Some(all(value.items()?.iter().map(each).collect()));
                 match (call.name.as_str(), &inner.kind) {
-                    ("list", _) => Some(Value::list(value.items()?.iter().map(each))),
+                    ("list", _) => elements().map(Value::list),
                     ("set", _) if value.term().is_some() => Some(super::functions::call("toset", vec![value.clone()])),
-                    ("set", _) => Some(Value::set(value.items()?.iter().map(each))),
-                    ("map", _) => Some(Value::map(value.fields()?.iter().map(|(key, item)| (key.clone(), each(item))))),
+                    ("set", _) => elements().map(Value::set),
+                    ("map", _) => value
+                        .fields()
+                        .map(|it| Value::map(it.keys().cloned().zip(all(it.values().map(each).collect())))),
                     ("tuple", ExprKind::Tuple(types)) => Some(Value::list(
                         value.items()?.iter().zip(types).map(|(item, of)| self.convert(item, of, env)),
                     )),

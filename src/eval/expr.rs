@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::instances::Elements;
+use super::unify::unified;
 use super::{Env, Evaluator, Term, Value, functions, operators};
 use crate::syntax::{Call, Expr, ExprKind, For, Step, StepKind};
 
@@ -13,6 +14,10 @@ impl Evaluator<'_> {
             ExprKind::Null => Value::Null,
             ExprKind::Bool(value) => Value::Bool(*value),
             ExprKind::Number(number) => Value::number(*number),
+            // Terraform composes accents with their letters, which takes tables that we do not carry.
+            ExprKind::String(text) if !text.is_ascii() && text.contains(|c| ('\u{300}'..'\u{370}').contains(&c)) => {
+                Value::apply("~", vec![self.paid(Value::string(text))])
+            }
             ExprKind::String(text) => self.paid(Value::string(text)),
             ExprKind::Template(parts) => self.paid(Value::concat(parts.iter().map(|part| self.eval(part, env)))),
             ExprKind::Wrapped(inner) | ExprKind::Paren(inner) => self.eval(inner, env),
@@ -77,7 +82,7 @@ impl Evaluator<'_> {
                 StepKind::Index(index) => self.index(&value, &self.eval(index, env)),
                 StepKind::Splat { full } => {
                     let covered =
-                        if *full { rest.len() } else { rest.iter().take_while(|step| step.name().is_some()).count() };
+                        if *full { rest.len() } else { rest.iter().take_while(|step| step.is_dotted()).count() };
                     steps = &rest[covered..];
                     self.splat(value, &rest[..covered], env)
                 }
@@ -148,8 +153,31 @@ impl Evaluator<'_> {
             }
         };
         let value = self.eval(taken, env);
-        let textual = matches!(other.kind, ExprKind::String(_) | ExprKind::Template(_));
-        value.to_text().filter(|_| textual).map_or(value, Value::String)
+        if !matches!(value, Value::Bool(_) | Value::Number(_) | Value::List(_) | Value::Map(_)) {
+            return value;
+        }
+        // The branch not taken still has a say in the type.
+        let (other, _) = self.evaluate(other, env);
+        match (&value, &other, &taken.kind) {
+            (Value::List(items), Value::Set(_), ExprKind::Tuple(_) | ExprKind::For(_)) => Value::set(unified(items)),
+            _ if other.items().is_some_and(<[Value]>::is_empty) || other.is_null() => value,
+            _ if other.fields().is_some_and(|fields| fields.is_empty()) => value,
+            _ => unified(&[self.paid(value), self.paid(other)]).swap_remove(0),
+        }
+    }
+
+    /// Whether a list, object or template reads something of an unknown that may not be there.
+    fn reads_unknown(&self, expr: &Expr, env: &Env) -> bool {
+        let mut reads = false;
+        if matches!(expr.kind, ExprKind::Template(_) | ExprKind::Tuple(_) | ExprKind::Object(_)) {
+            expr.children(&mut |child| {
+                let risky = |value: Value| matches!(value.term(), Some(Term::Get(..))) && value.attribute().is_none();
+                reads = reads
+                    || self.reads_unknown(child, env)
+                    || child.traversal().is_some() && risky(self.eval(child, env));
+            });
+        }
+        reads
     }
 
     fn comprehension(&self, each: &For, env: &Env) -> Value {
@@ -203,9 +231,11 @@ impl Evaluator<'_> {
         let name = call.name.as_str();
         let mut values = call.arguments.iter().map(|argument| self.eval(argument, env));
         if name == "try" && !call.spread {
-            let Some(first) = values.find(|value| !value.measure().invalid) else { return Value::Invalid };
-            let may_fail =
-                first.term().is_some_and(|term| !matches!(term, Term::Many { .. })) && first.attribute().is_none();
+            let found = call.arguments.iter().zip(&mut values).find(|(_, value)| !value.measure().invalid);
+            let Some((written, first)) = found else { return Value::Invalid };
+            let may_fail = first.term().is_some_and(|term| !matches!(term, Term::Many { .. }))
+                && first.attribute().is_none()
+                || !first.is_known() && self.reads_unknown(written, env);
             return if may_fail {
                 Value::apply(name, [first].into_iter().chain(values.filter(|value| !value.measure().invalid)).collect())
             } else {
@@ -221,6 +251,9 @@ impl Evaluator<'_> {
         }
         match (name, &arguments[..]) {
             ("sensitive", _) if self.discreet => Value::unknown(),
+            ("can", [value]) if !value.measure().invalid && self.reads_unknown(&call.arguments[0], env) => {
+                Value::unknown()
+            }
             ("can", [value]) if value.term().is_none() => Value::Bool(!value.measure().invalid),
             ("lookup", [map @ (Value::Map(_) | Value::Instance(_) | Value::Symbol(_)), key, default @ ..]) => {
                 match (self.index(map, key), default) {
@@ -238,9 +271,7 @@ impl Evaluator<'_> {
                 item.clone()
             }
             ("length" | "element", _) => functions::call(name, arguments),
-            _ if self.spend(arguments.iter().map(|argument| argument.measure().size / 16).sum()) => {
-                self.paid(functions::call(name, arguments))
-            }
+            _ if self.spend(functions::cost(name, &arguments)) => self.paid(functions::call(name, arguments)),
             _ => Value::unknown(),
         }
     }

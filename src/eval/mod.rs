@@ -17,6 +17,7 @@ mod object;
 mod operators;
 mod probe;
 mod render;
+mod unify;
 mod value;
 
 pub use assumed::Assumed;

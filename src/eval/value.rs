@@ -161,9 +161,14 @@ impl Value {
         let mut seen = rustc_hash::FxHashSet::default();
         let mut items: Vec<Self> = items.into_iter().filter(|item| seen.insert(item.clone())).collect();
         let number = |item: &Self| if let Self::Number(Number(number)) = item { *number } else { 0.0 };
-        items.sort_by(|a, b| {
-            a.as_str().cmp(&b.as_str()).then(number(a).total_cmp(&number(b))).then(a.as_bool().cmp(&b.as_bool()))
-        });
+        if items.iter().any(|item| item.items().is_some() || item.fields().is_some()) {
+            items.sort_by_cached_key(super::unify::order_key);
+        } else {
+            items.sort_by(|a, b| {
+                let rank = |item| (Self::is_null(item), Self::as_str(item), Self::as_bool(item));
+                rank(a).cmp(&rank(b)).then(number(a).total_cmp(&number(b)))
+            });
+        }
         Measure::of(&items).wrap(items, Self::Set)
     }
 

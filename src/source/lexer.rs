@@ -85,15 +85,16 @@ impl<'a> Lexer<'a> {
         let rest = &self.text[start + 2..];
         let rest = rest.strip_prefix('-').unwrap_or(rest);
         let (name, rest) = rest.split_at(rest.find(|c| !is_word(c)).unwrap_or(rest.len()));
-        if name.is_empty() || !rest.starts_with(['\n', '\r']) {
+        if name.is_empty() || !rest.trim_start_matches(|c| c != '\n' && is_blank(c)).starts_with('\n') {
             return None;
         }
+        let quoted = self.text[super::line_around(self.text, start).start..].trim_start().starts_with('>');
         let mut at = self.text.len() - rest.len();
         self.search(|_| {
             rest.split_inclusive('\n').find_map(|line| {
                 at += line.len();
                 let end = at - line.len() + line.trim_end_matches(is_blank).len();
-                (line.trim_matches(is_blank) == name).then_some(end)
+                (line.trim_matches(|c| is_blank(c) || quoted && c == '>') == name).then_some(end)
             })
         })
     }

@@ -30,6 +30,9 @@ const BLOCKS: [(&str, usize); 14] = [
 /// An object with more items than this is parsed an item at a time, since hcl-edit's time is quadratic in them.
 const WIDE: usize = 200;
 
+/// Bytes, beyond the text's own length, that may be read in vain for the ends of unclosed blocks.
+const PATIENCE: usize = 1_000_000;
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum PieceKind {
     /// `wide`: it holds a very long object, list or body.
@@ -94,11 +97,12 @@ pub fn split(text: &str, paste: bool) -> Split {
     let mut pieces = Split::new();
     let mut lexer = Lexer::new(text);
     let mut at = 0;
+    let mut patience = text.len() + PATIENCE;
     while let Some(skip) = text[at..].find(|c| !is_blank(c)) {
         at += skip;
         let code = if paste { text.len() - past_markup(&text[at..]).len() } else { at };
         if let Some(header) = header(&text[code..]) {
-            let (end, wide) = block_end(text, &mut lexer, code, header.keyword);
+            let (end, wide) = block_end(text, &mut lexer, code, header.keyword, &mut patience);
             pieces.push(Piece { kind: PieceKind::Block { wide }, range: code..end });
             at = end;
             continue;
@@ -153,12 +157,13 @@ fn interrupts(line: &str) -> bool {
     stamp || ["```", "~~~", "│", "╷", "Error:", "\u{1b}"].iter().any(|start| line.starts_with(start))
 }
 
-fn block_end(text: &str, lexer: &mut Lexer<'_>, start: usize, keyword: &str) -> (usize, bool) {
+fn block_end(text: &str, lexer: &mut Lexer<'_>, start: usize, keyword: &str, patience: &mut usize) -> (usize, bool) {
     lexer.restart(start);
     let mut items = vec![0_usize];
     let mut wide = false;
     let mut first_doubt = None;
     let mut end = text.len();
+    let mut read = start;
     while let Some((token, range)) = lexer.next() {
         match token {
             Token::Close(b'}') | Token::Symbol(b'}') if lexer.depth() == 0 => return (range.end, wide),
@@ -182,13 +187,15 @@ fn block_end(text: &str, lexer: &mut Lexer<'_>, start: usize, keyword: &str) -> 
                     _ => {}
                 }
                 // Without a bound, many unclosed `locals {` would each be read to the end of the text.
-                if first_doubt.is_some() && lexer.depth() > super::limits::NESTING {
+                read = range.end;
+                if first_doubt.is_some() && (*patience == 0 || lexer.depth() > super::limits::NESTING) {
                     break;
                 }
             }
             _ => {}
         }
     }
+    *patience = patience.saturating_sub(first_doubt.map_or(0, |doubt| read - doubt));
     (start + text[start..first_doubt.unwrap_or(end)].trim_end().len(), wide)
 }
 
@@ -202,7 +209,8 @@ fn whole_file(text: &str, lexer: &mut Lexer<'_>, from: usize) -> Range<usize> {
     let mut line = start;
     loop {
         let rest = text[line..].trim_start_matches(|c| c != '\n' && is_blank(c));
-        let assigns = rest.trim_start_matches(is_word).trim_start_matches([' ', '\t']).starts_with('=');
+        let assigns = rest.starts_with(is_word)
+            && rest.trim_start_matches(is_word).trim_start_matches([' ', '\t']).starts_with('=');
         let comment = rest.starts_with(['#', '/']) && heading(rest.lines().next().unwrap_or_default()).is_none();
         if !(assigns || comment || rest.starts_with(['\n', '{'])) {
             return start..line;

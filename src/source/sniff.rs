@@ -3,10 +3,12 @@
 use super::Refusal;
 
 /// Each kind of text, by words that are all found in it, with what to do instead.
-const LOOKS: [(&[&str], &str); 9] = [
+const LOOKS: [(&[&str], &str); 11] = [
     (&["deploymentTemplate"], "an ARM template"),
     (&["\"contentVersion\"", "\"resources\""], "an ARM template"),
     (&["resource ", "'Microsoft.", "@20"], "Bicep"),
+    (&["module ", ".bicep'"], "Bicep"),
+    (&["targetScope = '"], "Bicep"),
     (&["\"format_version\"", "\"terraform_version\""], "a Terraform plan in JSON. Paste the .tf files that made it"),
     (&["\"lineage\"", "\"terraform_version\""], "a Terraform state file. Paste the .tf files that made it"),
     (

@@ -76,6 +76,14 @@ impl<'a> Lowering<'a> {
                 ExprKind::Object(apart.unwrap_or_else(|| object.iter().map(field).collect()))
             }
             Expression::StringTemplate(template) => self.template(template, span),
+            // hcl-edit does not take the indentation off the text inside a directive, so the value is left unknown.
+            Expression::HeredocTemplate(heredoc)
+                if heredoc.indent().is_some()
+                    && heredoc.template.iter().any(|it| matches!(it, Element::Directive(_))) =>
+            {
+                let arguments = vec![Expr { kind: self.template(&heredoc.template, span), span }];
+                ExprKind::Call(Box::new(Call { name: "<<-".into(), arguments, spread: false }))
+            }
             Expression::HeredocTemplate(heredoc) => self.template(&heredoc.template, span),
             Expression::Parenthesis(inner) => ExprKind::Paren(Box::new(self.expr(inner.inner()))),
             Expression::Variable(variable) if variable.as_str() == ELIDED => ExprKind::Elided,

@@ -5,7 +5,6 @@
 use std::ops::Range;
 
 use crate::source::lexer::{Lexer, Token, is_blank, is_word};
-use crate::source::line_around;
 
 /// Stands in for a value that the author left out. It is as long as `...` and as `…`.
 pub(super) const ELIDED: &str = "___";
@@ -41,11 +40,7 @@ pub(super) fn as_typed(text: &str) -> (String, Vec<Range<usize>>) {
                     copy.replace_range(range.end - 3..range.end, "\"  ");
                 }
             }
-            Token::Heredoc => {
-                let last = line_around(text, range.end).start;
-                let indent = text[last..range.end].len() - text[last..range.end].trim_start_matches(is_blank).len();
-                blank(&mut copy, last..last + indent);
-            }
+            Token::Heredoc => heredoc(&mut copy, piece, range.start, quoted),
             Token::Dots if previous == Token::Assign => {
                 blank(&mut copy, range.clone());
                 copy.replace_range(range.start..range.start + 3, ELIDED);
@@ -65,6 +60,22 @@ pub(super) fn as_typed(text: &str) -> (String, Vec<Range<usize>>) {
     }
     join_for_objects(&mut copy);
     (copy, elisions)
+}
+
+/// Frees a heredoc of a mail's quoting, and of the blanks that a terminal leaves after its first line.
+fn heredoc(copy: &mut String, piece: &str, mut at: usize, quoted: bool) {
+    for (index, line) in piece.split_inclusive('\n').enumerate() {
+        let last = !line.ends_with('\n');
+        if index == 0 {
+            let first = line.trim_end_matches(['\r', '\n']);
+            let opener = first.trim_end_matches(is_blank);
+            copy.replace_range(at..at + first.len(), &(" ".repeat(first.len() - opener.len()) + opener));
+        } else if last || quoted {
+            let rest = line.trim_start_matches(|c| c != '\r' && is_blank(c) || quoted && c == '>');
+            blank(copy, at..at + line.len() - rest.len());
+        }
+        at += line.len();
+    }
 }
 
 /// Line breaks mean nothing inside `{ for ... }`, but hcl-edit ends an expression at some of them.

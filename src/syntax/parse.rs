@@ -69,6 +69,7 @@ impl Failure {
 fn plainly(message: &str) -> String {
     let known = [
         ("redefined attribute", "this argument is already set in the block"),
+        ("operator depth", "this expression has more than 128 operators, which is Unknot's limit"),
         ("invalid expression", "a value is expected here"),
         ("invalid structure", "`=` or `{` is expected after a name"),
         ("invalid block body", "an argument, a block or `}` is expected here"),

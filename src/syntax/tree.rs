@@ -279,6 +279,11 @@ impl Expr {
 }
 
 impl Step {
+    /// Whether it is written after a dot: an attribute, or an index in the old form `.0`.
+    pub fn is_dotted(&self) -> bool {
+        self.name().is_some() || matches!(&self.kind, StepKind::Index(index) if index.span.end == self.end)
+    }
+
     pub fn name(&self) -> Option<&str> {
         if let StepKind::Attribute(name) = &self.kind { Some(name) } else { None }
     }

@@ -4,4 +4,8 @@
 
 mod fixture;
 mod navigation;
+mod pastes;
+mod projects;
+mod properties;
 mod rename;
+mod values;

@@ -52,10 +52,11 @@ impl Cursor<'_> {
     fn slot(&self, block: Span, at: u32) -> Option<Slot> {
         let text = &self.text()[block.start as usize..];
         let at = (at - block.start) as usize;
+        let line_start = line_around(text, at).start;
         let mut lexer = Lexer::new(text);
         let (mut open, mut previous) = (Vec::new(), Token::Newline);
         while let Some((token, range)) = lexer.next().filter(|(_, range)| range.start < at) {
-            let line = &text[line_around(text, at).start.max(range.start).min(at)..at];
+            let line = &text[line_start.max(range.start)..at];
             match token {
                 Token::Heredoc if at < range.end => return (line.rfind("${") > line.rfind('}')).then_some(Slot::Value),
                 Token::Comment | Token::Text if at < range.end => return None,

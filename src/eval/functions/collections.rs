@@ -6,12 +6,14 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::{MOST_ITEMS, Outcome, Stuck, all, ascii, fields, integer, items, known, natural, stuck, text};
+use crate::eval::unify::unified;
 use crate::eval::{Likeness, Term, Value};
 
 pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome {
     let cloned = |value| Ok::<_, Stuck>(items(value)?.iter().cloned());
     Ok(match (name, arguments) {
         ("sensitive" | "nonsensitive", [value]) => value.clone(),
+        ("lookup", [other, ..]) => return Err(stuck(other)),
         ("tostring" | "tonumber" | "tobool" | "tolist" | "toset" | "tomap", [Value::Null]) => Value::Null,
         ("tostring", [value]) => Value::concat([value.clone()]),
         ("tonumber", [value]) => Value::number(super::number(value)?),
@@ -39,7 +41,8 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome {
             _ => return Err(stuck(value)),
         } as f64),
         ("element", [Value::List(list), index]) if !list.is_empty() => {
-            list[integer(index)?.rem_euclid(list.len() as i64) as usize].clone()
+            // A negative index works on a list and fails on a tuple, and we do not keep the two apart.
+            list[usize::try_from(integer(index)?).map_err(|_| Stuck::Unknown)? % list.len()].clone()
         }
         ("element", [list, _]) => return Err(stuck(list)),
         ("one", [list]) => match items(list)? {
@@ -59,13 +62,14 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome {
             Value::map(all(items(keys)?, text)?.into_iter().zip(cloned(values)?))
         }
         ("zipmap", _) => return Err(Stuck::Invalid),
+        ("concat", _) if arguments.iter().any(|list| matches!(list, Value::Set(_))) => return Err(Stuck::Unknown),
         ("concat", _) => Value::list(all(arguments, cloned)?.into_iter().flatten()),
         ("reverse", [list]) => Value::list(cloned(list)?.rev()),
         ("slice", [list, from, to]) => {
             Value::list(items(list)?.get(natural(from)?..natural(to)?).ok_or(Stuck::Invalid)?.iter().cloned())
         }
         ("chunklist", [list, size]) => Value::list(
-            items(list)?
+            unified(items(list)?)
                 .chunks(if natural(size)? == 0 { usize::MAX } else { natural(size)? })
                 .map(|chunk| Value::list(chunk.iter().cloned())),
         ),
@@ -96,6 +100,7 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome {
             sorted.sort();
             Value::list(sorted.into_iter().map(Value::String))
         }
+        ("contains", [_, Value::Null]) => return Err(Stuck::Invalid),
         ("contains", [list, wanted]) => {
             Value::Bool(items(list)?.contains(wanted) || position(items(list)?, wanted)?.is_some())
         }
@@ -103,17 +108,16 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome {
         ("alltrue" | "anytrue", [list]) => {
             let decisive = name == "anytrue";
             let truth = |item: &Value| if item.is_null() { Some(false) } else { item.as_bool() };
+            if items(list)?.iter().any(|item| item.is_known() && truth(item).is_none()) {
+                return Err(Stuck::Invalid);
+            }
             let decided = items(list)?.iter().any(|item| truth(item) == Some(decisive));
             Value::Bool(if decided { decisive } else { known(list).map(|_| !decisive)? })
         }
         ("matchkeys", [values, keys, wanted]) if items(values)?.len() == items(keys)?.len() => {
-            let wanted: FxHashSet<&Value> = items(known(wanted)?)?.iter().collect();
-            Value::list(
-                cloned(values)?
-                    .zip(items(known(keys)?)?)
-                    .filter(|(_, key)| wanted.contains(key))
-                    .map(|(value, _)| value),
-            )
+            let lists = alike(&[keys.clone(), wanted.clone()])?;
+            let wanted: FxHashSet<&Value> = lists[1].iter().collect();
+            Value::list(cloned(values)?.zip(&lists[0]).filter(|(_, key)| wanted.contains(key)).map(|(value, _)| value))
         }
         ("transpose", [map]) => {
             let mut turned: BTreeMap<Rc<str>, Vec<Value>> = BTreeMap::new();
@@ -125,24 +129,22 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome {
             Value::map(turned.into_iter().map(|(key, list)| (key, Value::list(list))))
         }
         ("setunion", _) => Value::set(unified(&all(arguments, items)?.concat())),
-        ("setintersection" | "setsubtract", [first, others @ ..]) => {
-            let others = all(others, |other| Ok(items(known(other)?)?.iter().collect::<FxHashSet<_>>()))?;
-            Value::set(
-                items(known(first)?)?
-                    .iter()
-                    .filter(|item| others.iter().all(|other| other.contains(item) == (name == "setintersection")))
-                    .cloned(),
-            )
+        ("setintersection" | "setsubtract", [_, ..]) => {
+            let lists = alike(arguments)?;
+            let others: Vec<FxHashSet<&Value>> = lists[1..].iter().map(|other| other.iter().collect()).collect();
+            let kept = |item: &&Value| others.iter().all(|other| other.contains(item) == (name == "setintersection"));
+            Value::set(lists[0].iter().filter(kept).cloned())
         }
         ("setproduct", [_, _, ..]) => product(arguments)?,
         _ => return Err(Stuck::Unknown),
     })
 }
 
-/// A list has one element type: beside a string, a number or a boolean becomes a string.
-fn unified(items: &[Value]) -> Vec<Value> {
-    let strings = items.iter().any(|item| matches!(item, Value::String(_) | Value::Template(_)));
-    items.iter().map(|item| item.to_text().filter(|_| strings).map_or_else(|| item.clone(), Value::String)).collect()
+/// Collections whose elements are compared with each other's, in one type.
+fn alike(collections: &[Value]) -> Outcome<Vec<Vec<Value>>> {
+    let lists = all(collections, |collection| items(known(collection)?))?;
+    let mut together = unified(&lists.concat()).into_iter();
+    Ok(lists.iter().map(|list| together.by_ref().take(list.len()).collect()).collect())
 }
 
 /// Whether a value is neither null nor the empty string.
@@ -175,7 +177,7 @@ fn flatten(list: &[Value]) -> Outcome<Vec<Value>> {
 }
 
 fn product(sets: &[Value]) -> Outcome {
-    let lists = all(sets, items)?;
+    let lists = all(sets, |set| items(set).map(unified))?;
     let count = lists.iter().fold(1_usize, |count, list| count.saturating_mul(list.len()));
     if count.saturating_mul(lists.len()) > MOST_ITEMS {
         return Err(Stuck::Unknown);

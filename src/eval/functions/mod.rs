@@ -41,6 +41,21 @@ pub(super) fn call(name: &str, arguments: Vec<Value>) -> Value {
     }
 }
 
+/// The steps of work that a call may take.
+pub(super) fn cost(name: &str, arguments: &[Value]) -> usize {
+    let size: usize = arguments.iter().map(|argument| argument.measure().size).sum();
+    let pattern = match (name, arguments) {
+        ("regex" | "regexall", [pattern, _]) => pattern.as_str(),
+        ("replace", [_, pattern, _]) => {
+            pattern.as_str().filter(|pattern| pattern.len() > 1 && pattern.starts_with('/'))
+        }
+        _ => None,
+    };
+    let repeats = |pattern: &str| pattern.split(['{', ',', '}']).filter_map(|count| count.parse::<u16>().ok()).max();
+    let states = pattern.map(|pattern| pattern.len() + 4 * usize::from(repeats(pattern).unwrap_or(0)));
+    states.map_or(size / 16, |states| 16 + size.saturating_mul(states) / 32)
+}
+
 /// The reason why a value is not of the type wanted.
 fn stuck(value: &Value) -> Stuck {
     if matches!(value, Value::Symbol(_) | Value::Template(_) | Value::Instance(_)) {

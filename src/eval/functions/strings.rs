@@ -69,6 +69,13 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome {
         ("basename", [path]) if !text(path)?.trim_matches('/').is_empty() => {
             Value::string(text(path)?.trim_end_matches('/').rsplit('/').next().unwrap_or_default())
         }
+        ("dirname", [path])
+            if !["//", "./", "/.", "\\"].iter().any(|odd| path.as_str().is_none_or(|it| it.contains(odd))) =>
+        {
+            Value::string(
+                text(path)?.rsplit_once('/').map_or(".", |(folder, _)| if folder.is_empty() { "/" } else { folder }),
+            )
+        }
         ("regex" | "regexall", [pattern, value]) => {
             let text = text(value)?;
             let regex = regex(&self::text(pattern)?, &text)?;
