@@ -10,6 +10,7 @@ use super::app::App;
 use super::changes::{Change, Incoming, Origin};
 use super::share::ShareDialog;
 use super::widgets::{button, icon_button, icons, prose};
+use crate::export::text::counted;
 use crate::source::Refusal;
 use crate::worker::{Document, Request, Response, Wish};
 
@@ -77,8 +78,8 @@ pub fn Dialogs(app: App) -> impl IntoView {
 fn content(app: App, modal: Modal, dismiss: impl Fn() + Copy + 'static) -> (String, AnyView) {
     let (open, mut project) = (app.open.get(), app.project.get());
     let path = app.path(open);
-    let confirm = move |class, label: &'static str, action: Box<dyn Fn()>| {
-        button(class, label, move || {
+    let confirm = move |class, label: &str, action: Box<dyn Fn()>| {
+        button(class, label.to_owned(), move || {
             action();
             app.modal.set(None);
         })
@@ -94,8 +95,13 @@ fn content(app: App, modal: Modal, dismiss: impl Fn() + Copy + 'static) -> (Stri
             let text = format!("Opening {} replaces the text that is here.{warning}", incoming.label);
             let mut choices = Vec::new();
             if incoming.can_join {
-                let incoming = incoming.clone();
-                choices.push(confirm("button", "Add to my files", Box::new(move || app.join((*incoming).clone()))));
+                let (incoming, apart) = (incoming.clone(), project.documents.len() + incoming.project.documents.len());
+                project.merge(incoming.project.documents.clone());
+                let label = match apart - project.documents.len() {
+                    0 => "Add to my files".into(),
+                    clashes => format!("Add, overwriting {}", counted(clashes, "file")),
+                };
+                choices.push(confirm("button", &label, Box::new(move || app.join((*incoming).clone()))));
             }
             choices.push(confirm("button primary", "Replace", Box::new(move || app.replace((*incoming).clone()))));
             ("Replace your text?".into(), question(&text, choices))

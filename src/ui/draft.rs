@@ -55,6 +55,7 @@ impl State {
             return false;
         }
         let draft = storage().and_then(|storage| read(&storage.get_item(&key()).ok()??));
+        let draft = draft.filter(|(project, _, origin)| *origin != Origin::Example || !project.is_blank());
         let found = draft.is_some();
         if let Some((project, open, origin)) = draft {
             self.origin.set(origin);

@@ -109,6 +109,8 @@ test("opened files can join the user's own", async ({ unknot, page }) => {
   await unknot.choose({ "extra.tf": 'resource "a_b" "extra" {}' });
   await unknot.button("Add to my files").click();
   await expect(page.locator(".tree .row")).toHaveText(["extra.tf", "main.tf"]);
+  await unknot.choose({ "main.tf": "", "third.tf": "" });
+  await expect(unknot.button("Add, overwriting 1 file")).toBeVisible();
 });
 
 test("bad input is refused with its cause, and the text stays", async ({ unknot }) => {

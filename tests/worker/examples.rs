@@ -16,7 +16,10 @@ fn check(name: &str, loud: &[&str]) {
     assert_eq!(rules(&session), loud);
 
     let rewrite = session.fix_all(&FixOptions { review: true, rule: None });
-    assert_eq!(rules(&Session::new(session.after(&rewrite)).unwrap()), [""; 0], "{:?}", rewrite.declined);
+    let mut left = rules(&Session::new(session.after(&rewrite)).unwrap());
+    // No rewrite takes a pasted error out of the text.
+    left.retain(|rule| rule != "error-log");
+    assert_eq!(left, [""; 0], "{:?}", rewrite.declined);
 }
 
 #[test]

@@ -32,6 +32,10 @@ resource "azurerm_cognitive_account" "speech" {
   identity {
     type = "SystemAssigned"
   }
+
+  lifecycle {
+    ignore_changes = [customer_managed_key]
+  }
 }
 
 data "azurerm_key_vault" "shared" {
