@@ -62,6 +62,7 @@ pub struct Estate<'a> {
     looked_up: RefCell<(FxHashMap<InstanceId, InstanceId>, usize)>,
     pub(super) relations: OnceCell<super::endpoints::Relations>,
     pub(super) order: super::order::Memory,
+    pub(super) crowds: super::places::Crowds,
 }
 
 impl<'a> Estate<'a> {
@@ -80,6 +81,7 @@ impl<'a> Estate<'a> {
             looked_up: RefCell::default(),
             relations: OnceCell::new(),
             order: super::order::Memory::default(),
+            crowds: super::places::Crowds::default(),
         };
         for scope in config.scope_ids() {
             let frames = eval.frames(scope);
@@ -199,8 +201,13 @@ impl<'a> Estate<'a> {
         if candidates.len() > 1 || !names::is_global(kind) {
             let sources = self.graph.sources(self.config, self.node(user), name.span);
             let read = |id: &InstanceId| sources.contains(&self.node(*id));
-            let any_read = candidates.iter().any(read);
-            candidates.retain(|id| if any_read { read(id) } else { self.same_place(user, *id) != Likeness::Different });
+            let any_read = !sources.is_empty() && candidates.iter().any(read);
+            if any_read {
+                candidates.retain(read);
+            } else {
+                candidates = self.nearest(user, &candidates);
+                candidates.retain(|&id| self.same_place(user, id) != Likeness::Different);
+            }
             if candidates.len() > 1 {
                 candidates.sort_by_cached_key(|&id| {
                     (
@@ -229,7 +236,7 @@ impl<'a> Estate<'a> {
         }
         self.looked_up.borrow_mut().0.insert(id, id);
         self.looked_up.borrow_mut().1 += 1;
-        let namesakes = self.called(self.kind(id), &self.name(id).value);
+        let namesakes = self.nearest(id, self.called(self.kind(id), &self.name(id).value));
         let global = names::is_global(self.kind(id));
         let fits = |managed, likeness| {
             namesakes
@@ -245,66 +252,6 @@ impl<'a> Estate<'a> {
         state.0.insert(id, found);
         state.1 -= 1;
         found
-    }
-
-    /// Whether two resources agree on every parent that both state, and on their subscription.
-    pub fn same_place(&self, a: InstanceId, b: InstanceId) -> Likeness {
-        let mut verdict = self.same_provider(a, b);
-        let (own, other) = (self.object(a), self.object(b));
-        for name in self.decl(b).body().attributes.iter().map(|attribute| attribute.name.as_str()) {
-            let states_parent = name.ends_with("_name")
-                || name.ends_with("_id")
-                || ["project", "region", "zone", "instance"].contains(&name);
-            if !states_parent
-                || self.decl(a).body().get(name).is_none()
-                || ["sku_name", "display_name", "tenant_id"].contains(&name)
-            {
-                continue;
-            }
-            let (x, y) = (own.get(name).value.folded(), other.get(name).value.folded());
-            let likeness = match x.compare(&y) {
-                _ if x.is_null() || y.is_null() => Likeness::Same,
-                // What is being made here cannot already have its ID in a variable.
-                Likeness::Unknown | Likeness::Different if name.ends_with("_id") => {
-                    match (self.thing(&x), self.thing(&y)) {
-                        (x, y) if x == y => Likeness::Same,
-                        (Thing::Outside(x), Thing::Outside(y)) => x.compare(&y),
-                        _ => Likeness::Different,
-                    }
-                }
-                likeness => likeness,
-            };
-            match likeness {
-                Likeness::Different => return likeness,
-                Likeness::Unknown if verdict == Likeness::Same => verdict = likeness,
-                _ => {}
-            }
-        }
-        verdict
-    }
-
-    /// Whether two resources' provider configurations lead to the same subscription, account or project.
-    pub fn same_provider(&self, a: InstanceId, b: InstanceId) -> Likeness {
-        match (self.config.provider_of(self.node(a)), self.config.provider_of(self.node(b))) {
-            (x, y) if x == y => Likeness::Same,
-            _ if self.decl(a).type_name.split('_').next() != self.decl(b).type_name.split('_').next() => Likeness::Same,
-            _ => self.provider(a).zip(self.provider(b)).map_or(Likeness::Unknown, |(x, y)| {
-                let compare = |path: &str| match (x.get(path).value, y.get(path).value) {
-                    (x, y) if x.is_null() != y.is_null() => Likeness::Unknown,
-                    (x, y) => x.compare(&y),
-                };
-                let places = ["subscription_id", "project", "region"].map(compare);
-                // Other credentials may or may not lead to the same account.
-                let credentials = ["profile", "assume_role.role_arn", "config_context", "host"].map(compare);
-                if places.contains(&Likeness::Different) {
-                    Likeness::Different
-                } else if places.iter().chain(&credentials).all(|it| *it == Likeness::Same) {
-                    Likeness::Same
-                } else {
-                    Likeness::Unknown
-                }
-            }),
-        }
     }
 
     /// The `provider` block that serves an instance, if one is written.

@@ -231,8 +231,12 @@ impl<'a> Estate<'a> {
 }
 
 impl<'a> Grants<'a> {
+    pub fn has_scope(&self, scope: &Thing) -> bool {
+        self.0.contains_key(&Some(scope.clone()))
+    }
+
     /// The grants that bear on a need's vault or key, narrowest first, and of the kind that the vault heeds.
-    pub fn bearing_on(&self, estate: &Estate<'a>, need: &AccessNeed<'a>) -> Vec<&Grant<'a>> {
+    pub fn bearing_on(&self, estate: &Estate<'a>, need: &AccessNeed<'_>) -> Vec<&Grant<'a>> {
         let group = need
             .vault
             .instance()

@@ -177,7 +177,7 @@ impl<'a> Estate<'a> {
         let mut candidates: Vec<(Likeness, InstanceId)> = Vec::new();
         for &(kind, parent) in kinds {
             for &id in self
-                .called(kind, &arg.value)
+                .nearest(user, self.called(kind, &arg.value))
                 .iter()
                 .filter(|&&id| self.is_managed(id) && (azure || self.name(id).value == arg.value))
             {

@@ -20,6 +20,7 @@ mod mentions;
 mod needs;
 mod order;
 mod parents;
+mod places;
 
 pub use acls::AclEntry;
 pub use choice::{Choice, blockers, spellings_in_use};
@@ -27,7 +28,7 @@ pub use conflicts::Conflict;
 pub use dns::Dns;
 pub use endpoints::Endpoint;
 pub use estate::{Estate, Thing};
-pub use grants::{Grant, Principal};
+pub use grants::{Grant, Grants, Principal};
 pub use hosts::{Acl, Host, Reach};
 pub use mentions::{Form, Mention};
 pub use needs::{AccessNeed, NetworkNeed};

@@ -33,7 +33,11 @@ impl<'a> Estate<'a> {
                 {
                     let (name, child_group) = (self.get(child, &attribute.name), self.get(child, GROUP));
                     let namesakes = self.called(kind, &name.value);
-                    if namesakes.iter().any(|&id| self.get(id, GROUP).value.folded() == child_group.value.folded()) {
+                    if self
+                        .nearest(child, namesakes)
+                        .iter()
+                        .any(|&id| self.get(id, GROUP).value.folded() == child_group.value.folded())
+                    {
                         continue;
                     }
                     let sources = self.graph.sources(self.config, self.node(child), name.span);

@@ -2,56 +2,75 @@
 //!
 //! Creating a vault grants its creator nothing, and no object refers to a grant, so the edge is always hidden.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Context, Finding, Remedy, sleep_ordering};
 use crate::azure::facts::roles::{Access, Class, READS_ROTATION_POLICY};
-use crate::azure::{AccessNeed, Grant, Principal};
+use crate::azure::{AccessNeed, Grant, Grants, Principal};
 use crate::config::DeclKind;
 use crate::report::{LinkKind, Severity};
 
+/// Grants whose principal cannot be told, past which none is singled out as the likely one.
+const MOST_DOUBTFUL: usize = 32;
+
+/// The grants that may meet a need.
+struct Candidates<'g, 'a> {
+    /// To the very principal.
+    theirs: Vec<&'g Grant<'a>>,
+    doubtful: Vec<&'g Grant<'a>>,
+}
+
 pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
     let grants = cx.grants();
-    let mut noted = FxHashSet::default();
+    let (mut alike, mut noted) = (FxHashMap::default(), FxHashSet::default());
     let finding = |need: &AccessNeed<'_>| {
-        // What cannot be told of one identity and one vault is said once, and not for every secret.
-        judge(cx, need, grants.bearing_on(cx, need)).filter(|finding| {
-            finding.is_loud()
-                || cx
-                    .config
-                    .parsed
-                    .log
-                    .errors
-                    .is_empty()
-                    .then(|| (need.vault.clone(), need.principal.clone(), finding.parties[1].clone()))
-                    .is_none_or(|key| noted.insert(key))
-        })
+        let (vault, principal) = (need.vault.clone(), need.principal.clone());
+        let key = need.key.clone().filter(|key| grants.has_scope(key));
+        let candidates = alike
+            .entry((vault.clone(), principal.clone(), key, need.class, need.access))
+            .or_insert_with(|| candidates(cx, &grants, need));
+        let finding = judge(cx, need, candidates)?;
+        // What cannot be told of one identity and one vault is said once, unless an error may need it as its cause.
+        let kept = finding.is_loud()
+            || !cx.config.parsed.log.errors.is_empty()
+            || noted.insert((vault, principal, finding.parties[1].clone()));
+        kept.then_some(finding)
     };
     cx.access_needs(&cx.network_needs).iter().filter_map(finding).collect()
 }
 
-fn judge(cx: &Context<'_>, need: &AccessNeed<'_>, mut grants: Vec<&Grant<'_>>) -> Option<Finding> {
-    let user = cx.node(need.user);
-    let allows = |grant: &Grant<'_>| grant.allows(need.class, need.access);
-    let is_theirs = |grant: &Grant<'_>| grant.is_for(&need.principal);
-    let may_be_theirs = |grant: &Grant<'_>| {
-        matches!(grant.principal, Principal::Other(_)) || matches!(need.principal, Principal::Other(_))
-    };
+fn candidates<'g, 'a>(cx: &Context<'a>, grants: &'g Grants<'a>, need: &AccessNeed<'_>) -> Candidates<'g, 'a> {
+    let is_anyone = |principal: &Principal| matches!(principal, Principal::Other(_));
+    let (theirs, doubtful) = grants
+        .bearing_on(cx, need)
+        .into_iter()
+        .filter(|grant| grant.is_for(&need.principal) || is_anyone(&grant.principal) || is_anyone(&need.principal))
+        .filter(|grant| grant.allows(need.class, need.access) != Some(false))
+        .partition(|grant| grant.is_for(&need.principal));
+    Candidates { theirs, doubtful }
+}
+
+fn judge(cx: &Context<'_>, need: &AccessNeed<'_>, candidates: &Candidates<'_, '_>) -> Option<Finding> {
     // A grant that is made from the object, such as a role on one key, cannot be what allows making it.
-    grants.retain(|grant| (is_theirs(grant) || may_be_theirs(grant)) && allows(grant) != Some(false));
-    let after = grants.iter().any(|grant| is_theirs(grant) && cx.graph.waits_for(cx.node(grant.id), user));
-    grants.retain(|grant| !cx.graph.waits_for(cx.node(grant.id), user));
-    let awaited = |grant: &&&Grant<'_>| !cx.may_precede(need.user, grant.id) || need.vault.instance() == Some(grant.id);
-    let sure = |grant: &&&Grant<'_>| is_theirs(grant) && allows(grant) == Some(true);
-    if let Some(grant) = grants.iter().filter(|grant| is_theirs(grant)).find(awaited) {
-        return lacks_rotation_read(cx, need, grant, &grants);
+    let in_time = |grant: &&Grant<'_>| !cx.graph.waits_for(cx.node(grant.id), cx.node(need.user));
+    let awaited = |grant: &&Grant<'_>| !cx.may_precede(need.user, grant.id) || need.vault.instance() == Some(grant.id);
+    let mut grants: Vec<&Grant<'_>> = candidates.theirs.iter().copied().filter(in_time).collect();
+    if let Some(grant) = grants.iter().copied().find(awaited) {
+        return lacks_rotation_read(cx, need, grant, candidates);
     }
-    match grants.iter().find(sure) {
-        Some(grant) => Some(race(cx, need, grant, true)),
-        None if grants.iter().any(|grant| awaited(&grant)) => None,
-        // Whoever reads from a vault that is there already has had access all along.
-        None if !cx.is_managed(need.user) && need.vault.instance().is_none_or(|vault| !cx.is_managed(vault)) => None,
-        None => grants.first().map(|grant| race(cx, need, grant, false)).or_else(|| ungranted(cx, need, after)),
+    if let Some(grant) = grants.iter().find(|grant| grant.allows(need.class, need.access) == Some(true)) {
+        return Some(race(cx, need, grant, true));
+    }
+    // Whoever reads from a vault that is there already has had access all along.
+    let had_access = !cx.is_managed(need.user) && need.vault.instance().is_none_or(|vault| !cx.is_managed(vault));
+    if had_access || candidates.doubtful.len() > MOST_DOUBTFUL {
+        return None;
+    }
+    grants.extend(candidates.doubtful.iter().copied().filter(in_time));
+    match grants.first() {
+        _ if grants.iter().any(awaited) => None,
+        Some(grant) => Some(race(cx, need, grant, false)),
+        None => ungranted(cx, need, !candidates.theirs.is_empty()),
     }
 }
 
@@ -120,7 +139,7 @@ fn lacks_rotation_read(
     cx: &Context<'_>,
     need: &AccessNeed<'_>,
     grant: &Grant<'_>,
-    all: &[&Grant<'_>],
+    all: &Candidates<'_, '_>,
 ) -> Option<Finding> {
     let held = grant
         .permissions(Class::Key)
@@ -130,7 +149,7 @@ fn lacks_rotation_read(
             list.elements().iter().any(|it| it.is("GetRotationPolicy") || it.is("all") || !it.value.is_known())
         })
     };
-    if !READS_ROTATION_POLICY.has(cx.version) || all.iter().any(has_it) {
+    if !READS_ROTATION_POLICY.has(cx.version) || all.theirs.iter().chain(&all.doubtful).any(has_it) {
         return None;
     }
     let message = format!("The policy that lets {} be written lacks `GetRotationPolicy`", cx.tell(need.user));

@@ -3,14 +3,19 @@
 use std::cell::OnceCell;
 use std::ops::Deref;
 
+use rustc_hash::FxHashMap;
+
 use super::{Intent, Referent, Remedy};
 use crate::azure::facts::renames::Spelling;
 use crate::azure::{self, Choice, Estate, NetworkNeed};
-use crate::config::{DeclKind, NodeId, Version};
+use crate::config::{DeclKind, NodeId, Reference, Version};
 use crate::eval::{Env, Evaluator, InstanceId, Origin, Value, quote};
 use crate::graph::{Cause, Graph};
 use crate::source::Span;
 use crate::syntax::{Expr, ExprKind};
+
+/// By module and declaration: each declaration that mentions it, and the place among that one's references.
+type References = FxHashMap<(usize, u32), Vec<(usize, usize)>>;
 
 pub(super) struct Context<'a> {
     estate: Estate<'a>,
@@ -19,6 +24,8 @@ pub(super) struct Context<'a> {
     pub bare: &'a Evaluator<'a>,
     pub network_needs: Vec<NetworkNeed<'a>>,
     spellings: OnceCell<Vec<&'static Spelling>>,
+    references: OnceCell<References>,
+    oldest: OnceCell<Version>,
 }
 
 impl<'a> Deref for Context<'a> {
@@ -44,7 +51,15 @@ pub(super) fn code(text: &str) -> String {
 impl<'a> Context<'a> {
     pub fn new(eval: &'a Evaluator<'a>, bare: &'a Evaluator<'a>, graph: &'a Graph, choice: &'a Choice) -> Self {
         let estate = Estate::new(eval, graph, choice.version);
-        Self { network_needs: estate.network_needs(), estate, choice, bare, spellings: OnceCell::new() }
+        Self {
+            network_needs: estate.network_needs(),
+            estate,
+            choice,
+            bare,
+            spellings: OnceCell::new(),
+            references: OnceCell::new(),
+            oldest: OnceCell::new(),
+        }
     }
 
     /// A node's address, as code in a sentence.
@@ -108,6 +123,35 @@ impl<'a> Context<'a> {
                 intents,
             ),
             _ => Remedy::safe(format!("Make {} wait for {names}", self.say(user)), intents),
+        })
+    }
+
+    /// Every mention of a declaration in its own module.
+    pub fn references_to(&self, node: NodeId) -> impl Iterator<Item = &'a Reference<'a>> {
+        let all = self.references.get_or_init(|| {
+            let mut all = References::default();
+            for (index, module) in self.config.modules.iter().enumerate() {
+                for (user, decl) in module.decls.iter().enumerate() {
+                    for (at, reference) in decl.references.iter().enumerate() {
+                        all.entry((index, reference.target)).or_default().push((user, at));
+                    }
+                }
+            }
+            all
+        });
+        let scope = self.config.scope(self.config.scope_of(node));
+        let decls = &self.config.modules[scope.module].decls;
+        all.get(&(scope.module, node.0 - self.config.node(self.config.scope_of(node), 0).0))
+            .into_iter()
+            .flatten()
+            .map(|&(user, at)| &decls[user].references[at])
+    }
+
+    /// The oldest azurerm version that can be in use: the lock's, else the lowest that the constraints allow.
+    pub fn oldest_version(&self) -> Version {
+        *self.oldest.get_or_init(|| {
+            let floors = self.config.requirements("azurerm").into_iter().map(|it| it.constraint.floor());
+            floors.chain(self.config.locked_version("azurerm").map(|(locked, _)| locked)).max().unwrap_or_default()
         })
     }
 
@@ -188,17 +232,9 @@ impl<'a> Context<'a> {
                 .traversal()
                 .and_then(|(root, steps)| module.resolve(root, steps))
                 .filter(|(_, rest)| rest.is_empty());
-            let readers = |decl| {
-                module
-                    .decls
-                    .iter()
-                    .flat_map(|it| &it.references)
-                    .filter(|reference| reference.target == decl && !reference.may_be_own)
-                    .count()
-            };
-            let node = named
-                .filter(|&(decl, _)| shared || readers(decl) == 1)
-                .map(|(decl, _)| self.config.node(env.scope, decl));
+            let read_once = |&node: &NodeId| self.references_to(node).filter(|it| !it.may_be_own).take(2).count() == 1;
+            let node =
+                named.map(|(decl, _)| self.config.node(env.scope, decl)).filter(|node| shared || read_once(node));
             let next = match (&expr.bare().kind, node.map(|node| (node, self.config.decl(node))), env.frame) {
                 (ExprKind::Call(call), ..) if call.name == "toset" => call.arguments.first(),
                 (_, Some((_, local)), _) if local.kind == DeclKind::Local => local.expr,

@@ -94,22 +94,14 @@ fn not_awaited(cx: &Context<'_>, user: InstanceId, endpoint: &Endpoint<'_>) -> V
 /// `storage_account_id` needs no endpoint. It is offered only where the switch is made in place, keeping the data.
 pub(super) fn by_management_plane(cx: &Context<'_>, need: &NetworkNeed<'_>, host: &Host<'_>) -> Option<Remedy> {
     let (user, in_place) = (cx.node(need.user), need.object.management.1);
-    let floor = cx.config.requirements("azurerm").iter().map(|it| it.constraint.floor()).max().unwrap_or_default();
-    let settled =
-        in_place.has(floor) || cx.config.locked_version("azurerm").is_some_and(|(locked, _)| in_place.has(locked));
+    let settled = in_place.has(cx.oldest_version());
     let argument =
         cx.decl(need.user).body().attribute("storage_account_name").filter(|_| settled && in_place.has(cx.version))?;
     let to =
         cx.referent(user, "id", |own| cx.linked(own, need.object.parents, "azurerm_storage_account")?.0.instance())?;
     // Its `id` turns from a URL into an ARM ID, which would replace whatever holds the old one.
     let scope = cx.config.scope_of(user);
-    let mut readers = cx
-        .config
-        .module(scope)
-        .decls
-        .iter()
-        .flat_map(|decl| &decl.references)
-        .filter(|it| cx.config.node(scope, it.target) == user);
+    let mut readers = cx.references_to(user);
     if cx.config.scope_of(cx.node(host.id)) != scope
         || readers.any(|it| !it.is_depends_on() && it.member.is_none_or(|name| name == "id"))
     {

@@ -32,7 +32,6 @@ fn a_name_in_each_spelling() {
 }
 
 #[test]
-#[ignore = "the graph still spells the key 0 as 0.0"]
 fn a_reference_in_each_spelling_is_quiet() {
     let counted = r#"resource "azurerm_resource_group" "g" { count = 1; name = "rg" }"#;
     for reference in [
@@ -89,6 +88,18 @@ fn through_a_module_called_twice() {
     let right = call("a", "azurerm_resource_group.g.name");
     RULE.warns(&[GROUP, &right, &call("b", r#""rg""#), &module], "module.b.key_vault.v resource_group.g");
     RULE.quiet(&[GROUP, &right, &call("b", "azurerm_resource_group.g.name"), &module]);
+}
+
+#[test]
+fn one_of_many_namesakes() {
+    let network =
+        |at| resource(&format!("virtual_network.n{at}"), &format!(r#"name = "net"; resource_group_name = "rg{at}""#));
+    let networks = (0..40).map(network).collect::<Vec<_>>().join("\n");
+    let subnet = |group: &str| {
+        resource("subnet.s", &format!(r#"virtual_network_name = "net"; resource_group_name = "{group}""#))
+    };
+    RULE.warns(&[&networks, &subnet("rg33")], "subnet.s virtual_network.n33");
+    RULE.quiet(&[&networks, &subnet("rg40")]);
 }
 
 #[test]

@@ -55,7 +55,6 @@ fn a_resource_that_mentions_itself() {
 }
 
 #[test]
-#[ignore = "the graph still keeps this edge"]
 fn terraform_drops_a_depends_on_to_itself() {
     RULE.quiet(&[&vault("depends_on = [azurerm_key_vault.v]")]);
 }

@@ -5,6 +5,10 @@
 
 mod remedies;
 
+use std::cell::OnceCell;
+
+use remedies::Accounts;
+
 use super::context::listed;
 use super::{Context, Finding, Party};
 use crate::azure::facts::calls::{self, Calls, Outcome};
@@ -34,10 +38,11 @@ impl Verdict {
 }
 
 pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
+    let accounts = OnceCell::new();
     let hosts = cx.endpoint_targets().iter().filter_map(|target| Some((cx.host(target)?, cx.endpoints_of(target))));
     let finding = |(host, endpoints): (Host<'_>, Vec<Endpoint<'_>>)| match cx.decl(host.id).type_name {
         "azurerm_key_vault" => vault(cx, &host, endpoints),
-        "azurerm_storage_account" => account(cx, &host, endpoints),
+        "azurerm_storage_account" => account(cx, accounts.get_or_init(|| Accounts::new(cx)), &host, endpoints),
         _ => None,
     };
     hosts.filter_map(finding).collect()
@@ -84,7 +89,7 @@ fn vault(cx: &Context<'_>, host: &Host<'_>, endpoints: Vec<Endpoint<'_>>) -> Opt
     )))
 }
 
-fn account(cx: &Context<'_>, host: &Host<'_>, mut endpoints: Vec<Endpoint<'_>>) -> Option<Finding> {
+fn account(cx: &Context<'_>, all: &Accounts, host: &Host<'_>, mut endpoints: Vec<Endpoint<'_>>) -> Option<Finding> {
     let row = calls_of(cx, calls::ACCOUNT, true)?;
     let flag = cx.data_plane_flag(host.id).filter(|_| calls::DATA_PLANE_FLAG.has(cx.version));
     let available = flag.as_ref().map_or(Some(true), |flag| flag.value.as_bool());
@@ -121,7 +126,7 @@ fn account(cx: &Context<'_>, host: &Host<'_>, mut endpoints: Vec<Endpoint<'_>>) 
         (None, Outcome::Fails) => finding.telling("From a runner that cannot reach it, the first apply times out, or a later plan does, including the plan that would repair the DNS."),
         (None, Outcome::Stalls) => finding.telling("It fails outright on 2.37 to 4.14. From 5.0 the calls are gone."),
     };
-    Some(finding.mended_by(remedies::account(cx, host)))
+    Some(finding.mended_by(remedies::account(cx, all, host)))
 }
 
 fn the_loop(cx: &Context<'_>, host: &Host<'_>, endpoints: &[Endpoint<'_>], verdict: Verdict, noun: &str) -> Finding {

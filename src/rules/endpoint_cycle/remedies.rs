@@ -2,8 +2,8 @@
 
 use crate::azure::facts::calls::{ACCOUNT_BLOCKS, DATA_PLANE_FLAG, Outcome};
 use crate::azure::facts::releases::v;
-use crate::azure::{self, Acl, Host};
-use crate::config::Version;
+use crate::azure::{Acl, Host};
+use crate::config::{NodeId, Version};
 use crate::eval::InstanceId;
 use crate::rules::{Context, Intent, Remedy};
 use crate::source::Kind;
@@ -60,24 +60,24 @@ pub(super) fn vault(cx: &Context<'_>, host: &Host<'_>, outcome: Outcome, contact
     if admits { vec![azapi, close] } else { vec![close, azapi] }
 }
 
-pub(super) fn account(cx: &Context<'_>, host: &Host<'_>) -> Vec<Remedy> {
+pub(super) fn account(cx: &Context<'_>, all: &Accounts, host: &Host<'_>) -> Vec<Remedy> {
     let mut remedies = Vec::new();
     if cx.version >= FLAG_TAKES_EXISTING {
-        remedies.extend(flag(cx, host.id, None, ""));
+        remedies.extend(flag(cx, all, host.id, None, ""));
     } else {
-        remedies.extend(flag(cx, host.id, Some(FLAG_TAKES_EXISTING), ""));
+        remedies.extend(flag(cx, all, host.id, Some(FLAG_TAKES_EXISTING), ""));
         let only_new = " Before 4.47 the flag also makes the plan refuse accounts that are already in the state, so this suits new accounts only.";
         let smaller = (cx.version < FLAG_BACKPORTED).then_some(FLAG_BACKPORTED);
         remedies.extend(
-            flag(cx, host.id, smaller, only_new).filter(|_| smaller.is_some() || DATA_PLANE_FLAG.has(cx.version)),
+            flag(cx, all, host.id, smaller, only_new).filter(|_| smaller.is_some() || DATA_PLANE_FLAG.has(cx.version)),
         );
     }
-    if only_inline_blocks_block(cx, NO_CALLS) {
+    if all.can_take_five {
         let cost = format!(
             "{} Any `static_website` or `queue_properties` block becomes a resource of its own.",
             cx.upgrade_cost(NO_CALLS)
         );
-        let intents = blocks_moved_out(cx, |_| true).into_iter().chain([Intent::Upgrade { to: NO_CALLS }]);
+        let intents = all.moved_out(|_| true).into_iter().chain([Intent::Upgrade { to: NO_CALLS }]);
         remedies.push(Remedy::review(
             format!("Upgrade azurerm to {NO_CALLS}, which makes no such calls"),
             cost,
@@ -92,16 +92,41 @@ pub(super) fn account(cx: &Context<'_>, host: &Host<'_>) -> Vec<Remedy> {
     remedies
 }
 
-fn only_inline_blocks_block(cx: &Context<'_>, to: Version) -> bool {
-    let lacks_rbac_flag = cx.managed("key_vault").any(|vault| !cx.get(vault, "rbac_authorization_enabled").is_set());
-    !lacks_rbac_flag
-        && azure::blockers(cx.config, to)
-            .iter()
-            .all(|(_, row, _)| ACCOUNT_BLOCKS.iter().any(|(name, _)| *name == row.argument))
+/// What a change to the provider means for all accounts. It is the same for each finding.
+pub(super) struct Accounts {
+    /// Each `static_website` and `queue_properties` block, whether or not today's variables give it any instances.
+    blocks: Vec<(NodeId, &'static str)>,
+    /// Nothing but those blocks stands in the way of 5.0.
+    can_take_five: bool,
+}
+
+impl Accounts {
+    pub fn new(cx: &Context<'_>) -> Self {
+        let accounts = cx.config.nodes().filter(|&node| cx.config.decl(node).type_name == "azurerm_storage_account");
+        let blocks = accounts.flat_map(|parent| ACCOUNT_BLOCKS.map(|(inline, _)| (parent, inline)));
+        Self {
+            blocks: blocks
+                .filter(|&(parent, inline)| cx.config.decl(parent).body().nested(inline).next().is_some())
+                .collect(),
+            can_take_five: cx.managed("key_vault").all(|vault| cx.get(vault, "rbac_authorization_enabled").is_set())
+                && cx.blocking(NO_CALLS).iter().all(|row| ACCOUNT_BLOCKS.iter().any(|(name, _)| *name == row.argument)),
+        }
+    }
+
+    fn moved_out(&self, chosen: impl Fn(NodeId) -> bool) -> Vec<Intent> {
+        let blocks = self.blocks.iter().filter(|(parent, _)| chosen(*parent));
+        blocks.map(|&(parent, inline)| Intent::MoveOut { parent, inline, import: false }).collect()
+    }
 }
 
 /// The flag is the provider's, so it applies to every account that the same provider block serves.
-fn flag(cx: &Context<'_>, account: InstanceId, upgrade: Option<Version>, caveat: &str) -> Option<Remedy> {
+fn flag(
+    cx: &Context<'_>,
+    all: &Accounts,
+    account: InstanceId,
+    upgrade: Option<Version>,
+    caveat: &str,
+) -> Option<Remedy> {
     let provider = cx.config.provider_of(cx.node(account));
     let set = match provider {
         _ if upgrade.is_some_and(|to| !cx.can_upgrade(to)) => return None,
@@ -122,7 +147,7 @@ fn flag(cx: &Context<'_>, account: InstanceId, upgrade: Option<Version>, caveat:
                     .into(),
         },
     };
-    let moved = blocks_moved_out(cx, |other| cx.config.provider_of(other) == provider);
+    let moved = all.moved_out(|other| cx.config.provider_of(other) == provider);
     let steps = upgrade
         .map(|to| format!("upgrade azurerm to {to}"))
         .into_iter()
@@ -139,17 +164,6 @@ fn flag(cx: &Context<'_>, account: InstanceId, upgrade: Option<Version>, caveat:
         cost,
         [set].into_iter().chain(moved).chain(upgrade.map(|to| Intent::Upgrade { to })),
     ))
-}
-
-/// Every such block that is written, whether or not today's variables give it any instances.
-fn blocks_moved_out(cx: &Context<'_>, chosen: impl Fn(crate::config::NodeId) -> bool) -> Vec<Intent> {
-    let accounts =
-        cx.config.nodes().filter(|&node| cx.config.decl(node).type_name == "azurerm_storage_account" && chosen(node));
-    let blocks = accounts.flat_map(|parent| ACCOUNT_BLOCKS.map(|(inline, _)| (parent, inline)));
-    blocks
-        .filter(|&(parent, inline)| cx.config.decl(parent).body().nested(inline).next().is_some())
-        .map(|(parent, inline)| Intent::MoveOut { parent, inline, import: false })
-        .collect()
 }
 
 fn sentence(steps: impl IntoIterator<Item = String>) -> String {

@@ -1,0 +1,116 @@
+//! Whether two resources are in the same place: under the same parents, in the same subscription.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::estate::{Estate, Thing};
+use crate::eval::{InstanceId, Likeness, Value};
+
+/// Namesakes that are compared one by one, at most.
+const FEW: usize = 16;
+
+/// Many namesakes, by the argument that best tells them apart.
+struct Crowd {
+    argument: String,
+    by_value: FxHashMap<Value, Vec<InstanceId>>,
+}
+
+/// By the first of each crowd.
+#[derive(Default)]
+pub(super) struct Crowds(RefCell<FxHashMap<InstanceId, Rc<Crowd>>>);
+
+impl<'a> Estate<'a> {
+    /// The few of many namesakes that a resource can mean, such as one `default` subnet of a thousand.
+    pub(super) fn nearest(&self, user: InstanceId, namesakes: &[InstanceId]) -> Vec<InstanceId> {
+        if namesakes.len() <= FEW {
+            return namesakes.to_vec();
+        }
+        let crowd = self.crowd(namesakes);
+        let beside = crowd.by_value.get(&self.place_value(user, &crowd.argument)).map_or(namesakes, Vec::as_slice);
+        // They are listed module by module, so those of the user's own module stand together.
+        let scope = |id| self.config.scope_of(self.node(id));
+        let start = beside.partition_point(|&id| scope(id) < scope(user)).min(beside.len().saturating_sub(FEW));
+        beside[start..].iter().take(FEW).copied().collect()
+    }
+
+    fn place_value(&self, id: InstanceId, argument: &str) -> Value {
+        self.get(id, argument).value.folded()
+    }
+
+    fn crowd(&self, namesakes: &[InstanceId]) -> Rc<Crowd> {
+        if let Some(known) = self.crowds.0.borrow().get(&namesakes[0]) {
+            return Rc::clone(known);
+        }
+        let by = |argument: &str| {
+            let mut by_value: FxHashMap<Value, Vec<InstanceId>> = FxHashMap::default();
+            namesakes.iter().for_each(|&id| by_value.entry(self.place_value(id, argument)).or_default().push(id));
+            Crowd { argument: argument.to_owned(), by_value }
+        };
+        let crowd = self.parent_arguments(namesakes[0]).map(by).max_by_key(|crowd| crowd.by_value.len());
+        let crowd = Rc::new(crowd.unwrap_or_else(|| by("")));
+        self.crowds.0.borrow_mut().insert(namesakes[0], Rc::clone(&crowd));
+        crowd
+    }
+
+    fn parent_arguments(&self, id: InstanceId) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.decl(id).body().attributes.iter().map(|attribute| attribute.name.as_str()).filter(|name| {
+            (name.ends_with("_name")
+                || name.ends_with("_id")
+                || ["project", "region", "zone", "instance"].contains(name))
+                && !["sku_name", "display_name", "tenant_id"].contains(name)
+        })
+    }
+
+    /// Whether two resources agree on every parent that both state, and on their subscription.
+    pub fn same_place(&self, a: InstanceId, b: InstanceId) -> Likeness {
+        let mut verdict = self.same_provider(a, b);
+        let (own, other) = (self.object(a), self.object(b));
+        for name in self.parent_arguments(b).filter(|name| self.decl(a).body().get(name).is_some()) {
+            let (x, y) = (own.get(name).value.folded(), other.get(name).value.folded());
+            let likeness = match x.compare(&y) {
+                _ if x.is_null() || y.is_null() => Likeness::Same,
+                // What is being made here cannot already have its ID in a variable.
+                Likeness::Unknown | Likeness::Different if name.ends_with("_id") => {
+                    match (self.thing(&x), self.thing(&y)) {
+                        (x, y) if x == y => Likeness::Same,
+                        (Thing::Outside(x), Thing::Outside(y)) => x.compare(&y),
+                        _ => Likeness::Different,
+                    }
+                }
+                likeness => likeness,
+            };
+            match likeness {
+                Likeness::Different => return likeness,
+                Likeness::Unknown if verdict == Likeness::Same => verdict = likeness,
+                _ => {}
+            }
+        }
+        verdict
+    }
+
+    /// Whether two resources' provider configurations lead to the same subscription, account or project.
+    pub fn same_provider(&self, a: InstanceId, b: InstanceId) -> Likeness {
+        match (self.config.provider_of(self.node(a)), self.config.provider_of(self.node(b))) {
+            (x, y) if x == y => Likeness::Same,
+            _ if self.decl(a).type_name.split('_').next() != self.decl(b).type_name.split('_').next() => Likeness::Same,
+            _ => self.provider(a).zip(self.provider(b)).map_or(Likeness::Unknown, |(x, y)| {
+                let compare = |path: &str| match (x.get(path).value, y.get(path).value) {
+                    (x, y) if x.is_null() != y.is_null() => Likeness::Unknown,
+                    (x, y) => x.compare(&y),
+                };
+                let places = ["subscription_id", "project", "region"].map(compare);
+                // Other credentials may or may not lead to the same account.
+                let credentials = ["profile", "assume_role.role_arn", "config_context", "host"].map(compare);
+                if places.contains(&Likeness::Different) {
+                    Likeness::Different
+                } else if places.iter().chain(&credentials).all(|it| *it == Likeness::Same) {
+                    Likeness::Same
+                } else {
+                    Likeness::Unknown
+                }
+            }),
+        }
+    }
+}
