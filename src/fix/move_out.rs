@@ -26,15 +26,56 @@ const GROUP: (&str, &str) = ("resource_group_name", "resource_group_name");
 const VAULT: &[(&str, &str)] = &[("key_vault_id", "id")];
 const ACCOUNT: &[(&str, &str)] = &[("storage_account_id", "id")];
 
-#[rustfmt::skip]
 const STANDALONE: [Standalone; 7] = [
-    Standalone { inline: "access_policy", type_name: "azurerm_key_vault_access_policy", links: VAULT, id: Some(("objectId", "object_id")), service: None },
-    Standalone { inline: "subnet", type_name: "azurerm_subnet", links: &[GROUP, ("virtual_network_name", "name")], id: Some(("subnets", "name")), service: None },
-    Standalone { inline: "security_rule", type_name: "azurerm_network_security_rule", links: &[GROUP, ("network_security_group_name", "name")], id: Some(("securityRules", "name")), service: None },
-    Standalone { inline: "route", type_name: "azurerm_route", links: &[GROUP, ("route_table_name", "name")], id: Some(("routes", "name")), service: None },
-    Standalone { inline: "contact", type_name: "azurerm_key_vault_certificate_contacts", links: VAULT, id: None, service: Some("vault") },
-    Standalone { inline: "static_website", type_name: "azurerm_storage_account_static_website", links: ACCOUNT, id: None, service: Some("blob") },
-    Standalone { inline: "queue_properties", type_name: "azurerm_storage_account_queue_properties", links: ACCOUNT, id: None, service: Some("queue") },
+    Standalone {
+        inline: "access_policy",
+        type_name: "azurerm_key_vault_access_policy",
+        links: VAULT,
+        id: Some(("objectId", "object_id")),
+        service: None,
+    },
+    Standalone {
+        inline: "subnet",
+        type_name: "azurerm_subnet",
+        links: &[GROUP, ("virtual_network_name", "name")],
+        id: Some(("subnets", "name")),
+        service: None,
+    },
+    Standalone {
+        inline: "security_rule",
+        type_name: "azurerm_network_security_rule",
+        links: &[GROUP, ("network_security_group_name", "name")],
+        id: Some(("securityRules", "name")),
+        service: None,
+    },
+    Standalone {
+        inline: "route",
+        type_name: "azurerm_route",
+        links: &[GROUP, ("route_table_name", "name")],
+        id: Some(("routes", "name")),
+        service: None,
+    },
+    Standalone {
+        inline: "contact",
+        type_name: "azurerm_key_vault_certificate_contacts",
+        links: VAULT,
+        id: None,
+        service: Some("vault"),
+    },
+    Standalone {
+        inline: "static_website",
+        type_name: "azurerm_storage_account_static_website",
+        links: ACCOUNT,
+        id: None,
+        service: Some("blob"),
+    },
+    Standalone {
+        inline: "queue_properties",
+        type_name: "azurerm_storage_account_queue_properties",
+        links: ACCOUNT,
+        id: None,
+        service: Some("queue"),
+    },
 ];
 
 /// An inline subnet's arguments that a standalone one leaves to an association: its type, and its argument.

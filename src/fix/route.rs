@@ -75,20 +75,7 @@ impl Plan<'_, '_> {
             None => (&calls[..], user),
         };
         if self.decl(holder).kind == DeclKind::Call {
-            self.steps.costs.push(format!("All of {} waits, and its data sources are read only during the apply whenever {} has a change pending.", self.say(holder), self.say(target)));
-            let inner: Vec<NodeId> = self
-                .config
-                .nodes()
-                .filter(|&node| self.decl(node).kind == DeclKind::Data && self.graph.waits_for(node, holder))
-                .collect();
-            inner
-                .into_iter()
-                .filter(|&node| {
-                    self.config
-                        .ancestry(self.config.scope_of(node))
-                        .any(|it| self.config.scope(it).call == Some(holder))
-                })
-                .try_for_each(|data| self.check_deferral(data))?;
+            self.hold_back_module(holder, target)?;
         }
         let existing = calls
             .last()
@@ -107,6 +94,19 @@ impl Plan<'_, '_> {
         let block = self.decl(holder).header();
         self.push(Op::Append { block, path: "depends_on".into(), item: self.address_in_list(block, &awaited) });
         Ok(())
+    }
+
+    /// `depends_on` on a call defers every data source inside.
+    fn hold_back_module(&mut self, call: NodeId, target: NodeId) -> Result<(), Refused> {
+        let (config, module, target) = (self.config, self.say(call), self.say(target));
+        self.steps.costs.push(format!(
+            "All of {module} waits, and its data sources are read only during the apply whenever {target} has a change pending."
+        ));
+        let inside =
+            config.scope_ids().filter(|&scope| config.ancestry(scope).any(|it| config.scope(it).call == Some(call)));
+        let mut reads =
+            inside.flat_map(|scope| config.nodes_in(scope)).filter(|&node| config.decl(node).kind == DeclKind::Data);
+        reads.try_for_each(|data| self.check_deferral(data))
     }
 
     /// Something that a scope can name, and that is done only when `target`, in it or below it, is.

@@ -61,3 +61,14 @@ fn broken_is_told_from_mended() {
         assert_eq!(summary(&analyse(&folder.join("mended")), Finding::is_loud), [""; 0], "{folder:?}");
     }
 }
+
+#[test]
+fn whatever_has_a_rewrite_is_mended_by_it_in_one_run() {
+    let options = unknot::report::FixOptions { review: true, rule: None };
+    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases")).unwrap() {
+        let folder = entry.unwrap().path();
+        let broken = analyse(&folder.join("broken"));
+        let fixed = Session::new(broken.after(&broken.fix_all(&options))).unwrap();
+        assert_eq!(summary(&fixed, |it| it.is_loud() && !it.fixes.is_empty()), [""; 0], "{folder:?}");
+    }
+}
