@@ -35,6 +35,8 @@ pub struct Scope {
     pub call: Option<NodeId>,
     /// `module.a.module.b.`, or nothing for the root.
     pub prefix: String,
+    /// Its declarations, and those of all that it calls.
+    pub size: usize,
     nodes: Range<u32>,
 }
 
@@ -131,6 +133,10 @@ impl<'a> Config<'a> {
             self.callees.insert(call, ScopeId(self.scopes.len() as u32));
             blocks += self.open(module, Some(call), address + ".");
         }
+        for scope in (1..self.scopes.len()).rev() {
+            let parent = self.parent(ScopeId(scope as u32)).unwrap_or(ScopeId::ROOT);
+            self.scopes[parent.0 as usize].size += self.scopes[scope].size;
+        }
         Ok(())
     }
 
@@ -139,7 +145,13 @@ impl<'a> Config<'a> {
         let decls = &self.modules[module].decls;
         let first = self.owners.len();
         self.owners.resize(first + decls.len(), ScopeId(self.scopes.len() as u32));
-        self.scopes.push(Scope { module, call, prefix, nodes: first as u32..self.owners.len() as u32 });
+        self.scopes.push(Scope {
+            module,
+            call,
+            prefix,
+            size: decls.len(),
+            nodes: first as u32..self.owners.len() as u32,
+        });
         decls.iter().filter(|decl| decl.block.is_some() && decl.kind != DeclKind::CallEnd).count()
     }
 

@@ -82,6 +82,8 @@ pub struct Evaluator<'a> {
     pub(super) instances: RefCell<Vec<Instance>>,
     pub(super) expansions: RefCell<FxHashMap<(Option<InstanceId>, NodeId), Range<u32>>>,
     pub(super) assumed: Cell<Assumed>,
+    /// Declarations in the second and later instances of modules.
+    pub(super) copies: Cell<usize>,
     budget: Cell<isize>,
     depth: Cell<u32>,
 }
@@ -105,6 +107,7 @@ impl<'a> Evaluator<'a> {
             expansions: RefCell::default(),
             assumed: Cell::default(),
             budget: Cell::new(BUDGET + BUDGET_PER_NODE * config.nodes().len() as isize),
+            copies: Cell::new(0),
             depth: Cell::new(0),
         }
     }

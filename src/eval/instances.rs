@@ -7,6 +7,9 @@ use crate::config::{NodeId, ScopeId};
 const MOST_PER_BLOCK: usize = 1000;
 const MOST_IN_ALL: usize = 100_000;
 
+/// Declarations that `count` and `for_each` on module calls may multiply out to.
+const MOST_COPIES: usize = 500_000;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct InstanceId(pub u32);
 
@@ -117,7 +120,9 @@ impl Evaluator<'_> {
             Instance { node, frame: env.frame, key: None, item: None, when: outer.and_then(|it| it.when), assumed };
         let mut instances = self.instances.borrow_mut();
         let first = instances.len() as u32;
-        let room = MOST_PER_BLOCK.min(MOST_IN_ALL.saturating_sub(instances.len())).max(1);
+        let size = self.config.callee(node).map_or(0, |callee| self.config.scope(callee).size);
+        let copies = MOST_COPIES.saturating_sub(self.copies.get()).checked_div(size).unwrap_or(usize::MAX);
+        let room = MOST_PER_BLOCK.min(MOST_IN_ALL.saturating_sub(instances.len())).min(copies).max(1);
         let mut add = |instance| {
             instances.push(instance);
             Value::Instance(InstanceId(instances.len() as u32 - 1))
@@ -140,6 +145,7 @@ impl Evaluator<'_> {
                 Value::symbol(Term::Many { key, item, of: over.clone() })
             }
         };
+        self.copies.set(self.copies.get() + size * (instances.len() - first as usize).saturating_sub(1));
         self.expansions.borrow_mut().insert((env.frame, node), first..instances.len() as u32);
         value
     }

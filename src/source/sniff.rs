@@ -23,7 +23,10 @@ const LOOKS: [(&[&str], &str); 11] = [
 /// The message for a text that holds neither a Terraform block nor a Terraform error.
 pub fn not_terraform(text: &str) -> Refusal {
     let text = text.trim_matches(super::lexer::is_blank);
-    let first = text.lines().find(|line| !line.trim().is_empty() && !line.starts_with('#')).unwrap_or_default();
+    let first = text
+        .lines()
+        .find(|line| !line.trim().is_empty() && !line.starts_with('#') && !line.starts_with("//"))
+        .unwrap_or_default();
     let assigns = first.trim_start().trim_start_matches(super::lexer::is_word).trim_start().starts_with('=');
     let looks = if text.is_empty() {
         return Refusal("There is no text to read. Paste Terraform, or the error that it gave.".into());
@@ -35,6 +38,8 @@ pub fn not_terraform(text: &str) -> Refusal {
         "JSON that is not a .tf.json file"
     } else if text.starts_with('<') {
         "HTML or XML"
+    } else if first.is_empty() {
+        "a file that holds only comments"
     } else if assigns {
         "variable values, or the inside of a block. Paste whole blocks, from `resource` to its closing brace"
     } else {

@@ -110,6 +110,7 @@ fn other_text_is_named() {
         (r#"{"version": 4, "terraform_version": "1.9.0", "lineage": "x"}"#, "state file"),
         ("Terraform will perform the following actions:\n  + resource \"a_b\" \"c\" {\n    }", "output of a plan"),
         ("PK\u{3}\u{4}\0\0tfplan", "binary"),
+        ("# Empty, so that the folder is listed.", "only comments"),
         ("<html></html>", "HTML"),
         ("name = \"a\"", "variable values"),
         ("My resource is broken.", "plain text"),
