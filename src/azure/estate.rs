@@ -102,7 +102,7 @@ impl<'a> Estate<'a> {
         self.all.push(id);
         self.by_type.entry(type_name).or_default().push(id);
         let name = self.name(id).value;
-        if matches!(name, Value::String(_) | Value::Template(_) | Value::Symbol(_)) {
+        if matches!(name, Value::String(_) | Value::Template(_) | Value::Symbol(_)) && !names::is_generated(type_name) {
             let kind = self.kind(id);
             self.by_name.entry(kind).or_default().entry(name.folded()).or_default().push(id);
         }

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::estate::Estate;
 use super::facts::names;
+use super::places::both;
 use crate::eval::{Arg, InstanceId, Likeness, Object, Value};
 use crate::syntax::{Attribute, Expr};
 
@@ -120,7 +121,7 @@ impl<'a> Estate<'a> {
                         attribute: it.attribute,
                         doubtful: false,
                     }),
-                    None => self.by_name(user, arg, self.denoted(type_name, &attribute.name, denoted), top),
+                    None => self.by_name(user, object, arg, self.denoted(type_name, &attribute.name, denoted), top),
                 });
             }
         }
@@ -172,7 +173,14 @@ impl<'a> Estate<'a> {
         })
     }
 
-    fn by_name(&self, user: InstanceId, arg: Arg<'a>, kinds: &[(&'a str, bool)], top: bool) -> Option<Mention<'a>> {
+    fn by_name(
+        &self,
+        user: InstanceId,
+        object: &Object<'a>,
+        arg: Arg<'a>,
+        kinds: &[(&'a str, bool)],
+        top: bool,
+    ) -> Option<Mention<'a>> {
         let azure = self.decl(user).type_name.starts_with("azure");
         let mut candidates: Vec<(Likeness, InstanceId)> = Vec::new();
         for &(kind, parent) in kinds {
@@ -188,7 +196,7 @@ impl<'a> Estate<'a> {
                 {
                     self.same_place(user, id)
                 } else {
-                    self.same_provider(user, id)
+                    both(self.same_provider(user, id), self.same_account(object, id))
                 };
                 candidates.extend((place != Likeness::Different).then_some((place, id)));
             }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::estate::{Estate, Thing};
-use crate::eval::{InstanceId, Likeness, Value};
+use crate::eval::{InstanceId, Likeness, Object, Value};
 
 /// Namesakes that are compared one by one, at most.
 const FEW: usize = 16;
@@ -20,6 +20,11 @@ struct Crowd {
 /// By the first of each crowd.
 #[derive(Default)]
 pub(super) struct Crowds(RefCell<FxHashMap<InstanceId, Rc<Crowd>>>);
+
+/// Two places are the same only if every part of them is.
+pub(super) fn both(a: Likeness, b: Likeness) -> Likeness {
+    if a == Likeness::Same || b == Likeness::Different { b } else { a }
+}
 
 impl<'a> Estate<'a> {
     /// The few of many namesakes that a resource can mean, such as one `default` subnet of a thousand.
@@ -65,8 +70,11 @@ impl<'a> Estate<'a> {
 
     /// Whether two resources agree on every parent that both state, and on their subscription.
     pub fn same_place(&self, a: InstanceId, b: InstanceId) -> Likeness {
-        let mut verdict = self.same_provider(a, b);
         let (own, other) = (self.object(a), self.object(b));
+        let mut verdict = both(self.same_provider(a, b), self.same_account(&own, b));
+        if verdict == Likeness::Different || self.arm_type(a).zip(self.arm_type(b)).is_some_and(|(x, y)| x != y) {
+            return Likeness::Different;
+        }
         for name in self.parent_arguments(b).filter(|name| self.decl(a).body().get(name).is_some()) {
             let (x, y) = (own.get(name).value.folded(), other.get(name).value.folded());
             let likeness = match x.compare(&y) {
@@ -81,13 +89,32 @@ impl<'a> Estate<'a> {
                 }
                 likeness => likeness,
             };
-            match likeness {
-                Likeness::Different => return likeness,
-                Likeness::Unknown if verdict == Likeness::Same => verdict = likeness,
-                _ => {}
-            }
+            verdict = both(verdict, likeness);
         }
         verdict
+    }
+
+    /// An azapi resource's type, without its API version.
+    fn arm_type(&self, id: InstanceId) -> Option<String> {
+        let written = (self.decl(id).type_name == "azapi_resource").then(|| self.get(id, "type").value)?;
+        Some(written.pieces()[0].as_str()?.split_once('@')?.0.to_ascii_lowercase())
+    }
+
+    /// Whether a block states the storage account that `object` is in. One may give its name and the other its ID.
+    pub(super) fn same_account(&self, block: &Object<'a>, object: InstanceId) -> Likeness {
+        let name = |block: &Object<'a>| {
+            let given = block.first_of(&["storage_account_name", "account_name", "storage_account_id"])?.value;
+            Some(self.thing(&given).instance().map_or(given, |account| self.name(account).value).folded())
+        };
+        if !self.kind(object).starts_with("azurerm_storage_") {
+            return Likeness::Same;
+        }
+        let is_id =
+            |value: &Value| value.pieces().iter().any(|piece| piece.as_str().is_some_and(|text| text.contains('/')));
+        match name(&self.object(object)).zip(name(block)) {
+            Some((x, y)) if is_id(&x) != is_id(&y) => Likeness::Unknown,
+            names => names.map_or(Likeness::Same, |(x, y)| x.compare(&y)),
+        }
     }
 
     /// Whether two resources' provider configurations lead to the same subscription, account or project.
@@ -103,13 +130,8 @@ impl<'a> Estate<'a> {
                 let places = ["subscription_id", "project", "region"].map(compare);
                 // Other credentials may or may not lead to the same account.
                 let credentials = ["profile", "assume_role.role_arn", "config_context", "host"].map(compare);
-                if places.contains(&Likeness::Different) {
-                    Likeness::Different
-                } else if places.iter().chain(&credentials).all(|it| *it == Likeness::Same) {
-                    Likeness::Same
-                } else {
-                    Likeness::Unknown
-                }
+                let surely = |likeness| if likeness == Likeness::Same { likeness } else { Likeness::Unknown };
+                places.into_iter().chain(credentials.map(surely)).fold(Likeness::Same, both)
             }),
         }
     }

@@ -5,6 +5,7 @@ use std::ops::Deref;
 
 use rustc_hash::FxHashMap;
 
+use super::referral::Trials;
 use super::{Intent, Referent, Remedy};
 use crate::azure::facts::renames::Spelling;
 use crate::azure::{self, Choice, Estate, NetworkNeed};
@@ -26,6 +27,7 @@ pub(super) struct Context<'a> {
     spellings: OnceCell<Vec<&'static Spelling>>,
     references: OnceCell<References>,
     oldest: OnceCell<Version>,
+    pub trials: Trials,
 }
 
 impl<'a> Deref for Context<'a> {
@@ -59,6 +61,7 @@ impl<'a> Context<'a> {
             spellings: OnceCell::new(),
             references: OnceCell::new(),
             oldest: OnceCell::new(),
+            trials: Trials::default(),
         }
     }
 

@@ -3,12 +3,22 @@
 //! Each candidate is evaluated for every instance and every caller, and kept only if it gives what the
 //! old expression gave. It is safe only if that also holds with nothing assumed about the variables.
 
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
 use super::context::{code, index};
 use super::{Context, Intent, Remedy};
 use crate::azure::{Form, Mention, Thing};
 use crate::config::{DeclKind, NodeId};
 use crate::eval::{Assumed, Evaluator, Likeness, Value};
+use crate::source::Span;
 use crate::syntax::{Expr, parse_expression};
+
+/// Verdicts by the text, its replacement, whether it is an ID, and whether nothing was assumed.
+/// Each caller of a module has the same finding, and one trial covers them all.
+#[derive(Default)]
+pub(super) struct Trials(RefCell<FxHashMap<(Span, String, bool, bool), bool>>);
 
 pub(super) fn refer(cx: &Context<'_>, mention: &Mention<'_>) -> Option<Remedy> {
     let (holder, expr) = where_given(cx, mention)?;
@@ -126,16 +136,19 @@ fn keeps_value(
     let Some(new) = parse_expression(text, old.span) else { return false };
     let conditions: Vec<Value> =
         eval.instances(cx.node(mention.target)).into_iter().filter_map(|id| eval.instance(id).when).collect();
-    let mut instances = cx.config.twins(holder).flat_map(|twin| eval.instances(twin));
-    instances.all(|id| {
+    let accompanied = |id| conditions.iter().all(|when| eval.instance(id).when.as_ref() == Some(when));
+    let is_id = matches!(mention.form, Form::Id { .. });
+    let agrees = |id| {
         let env = eval.env(id);
         let (old, new) = (eval.evaluate(old, &env).0, eval.evaluate(&new, &env).0);
-        let exists =
-            eval.node_of(id) != holder || conditions.iter().all(|when| eval.instance(id).when.as_ref() == Some(when));
-        exists
-            && match mention.form {
-                Form::Id { .. } => new.attribute().is_some_and(|(target, _)| cx.thing(&old) == Thing::Instance(target)),
-                _ => old.compare(&new) == Likeness::Same,
-            }
-    })
+        if is_id {
+            new.attribute().is_some_and(|(target, _)| cx.thing(&old) == Thing::Instance(target))
+        } else {
+            old.compare(&new) == Likeness::Same
+        }
+    };
+    let trial = (old.span, text.to_owned(), is_id, std::ptr::eq(eval, cx.bare));
+    let everywhere = || cx.config.twins(holder).flat_map(|twin| eval.instances(twin)).all(agrees);
+    eval.instances(holder).into_iter().all(accompanied)
+        && *cx.trials.0.borrow_mut().entry(trial).or_insert_with(everywhere)
 }

@@ -103,6 +103,31 @@ fn one_of_many_namesakes() {
 }
 
 #[test]
+fn a_namesake_in_another_account() {
+    let made = [account(""), resource("storage_share.s", &format!(r#"name = "data"; storage_account_id = {ACCOUNT}"#))]
+        .join("\n");
+    let group = |account: &str| {
+        resource("container_group.c", &format!(r#"volume {{ share_name = "data"; storage_account_name = {account} }}"#))
+    };
+    RULE.warns(&[&made, &group("azurerm_storage_account.a.name")], "container_group.c storage_share.s");
+    RULE.notes(&[&made, &group("var.account")], "container_group.c storage_share.s");
+    RULE.quiet(&[&made, &group(r#""other""#)]);
+    RULE.quiet(&[&made, &data("storage_share.s", r#"name = "data"; storage_account_name = "other""#)]);
+}
+
+#[test]
+fn data_sources_that_look_up_no_such_resource() {
+    RULE.quiet(&[r#"resource "azurecaf_name" "a" { name = "hub" }; data "azurecaf_name" "b" { name = "hub" }"#]);
+    let lookup = |arm_type| azapi("default", arm_type, "").replacen("resource", "data", 1);
+    let made = azapi("default", "Storage/storageAccounts/blobServices", "");
+    RULE.warns(
+        &[&made, &lookup("Storage/storageAccounts/blobServices")],
+        "data.azapi_resource.default azapi_resource.default",
+    );
+    RULE.quiet(&[&made, &lookup("Storage/storageAccounts/fileServices")]);
+}
+
+#[test]
 fn an_output_that_only_echoes_its_input() {
     let root = [r#"module "m" { source = "./m"; name = "rg" }"#, &in_group("module.m.name")].join("\n");
     let module =

@@ -88,6 +88,14 @@ const LOOKUPS: &[(&str, &str)] = &[
     ("azurerm_key_vault_certificate_data", "azurerm_key_vault_certificate"),
 ];
 
+/// Providers that work out values and keep nothing anywhere, so that two of a name are not one thing.
+const GENERATORS: &[&str] =
+    &["azurecaf", "random", "tls", "time", "null", "template", "archive", "cloudinit", "terraform"];
+
+pub fn is_generated(type_name: &str) -> bool {
+    GENERATORS.contains(&type_name.split('_').next().unwrap_or_default())
+}
+
 pub fn identity(type_name: &str) -> &'static str {
     if type_name.starts_with("azurerm_") {
         return "name";
