@@ -12,7 +12,7 @@ use unknot::diagram::{Drawer, Folding, Mode, View};
 use unknot::engine::Session;
 use unknot::export::link::{self, Shared};
 use unknot::export::{dot, json, markdown, mermaid, redact, sarif, svg};
-use unknot::report::{Detail, FixOptions, NodeKind};
+use unknot::report::{Detail, EdgeKind, FixOptions, NodeKind};
 use unknot::source::Workspace;
 
 const RUNS: usize = 5;
@@ -43,7 +43,10 @@ fn time<T>(feature: &str, mut work: impl FnMut() -> T) {
 fn editing(session: &Session) -> Result<(), Box<dyn Error>> {
     let graph = session.graph(Detail::Resources);
     let is_resource = |node: u32| graph.nodes[node as usize].kind == NodeKind::Resource;
-    let edge = graph.edges.iter().rfind(|edge| is_resource(edge.from) && is_resource(edge.to));
+    let edge = graph
+        .edges
+        .iter()
+        .rfind(|edge| edge.kind == EdgeKind::Reference && is_resource(edge.from) && is_resource(edge.to));
     let edge = edge.ok_or("No resource here waits for another.")?;
     let (from, to) = (&graph.nodes[edge.from as usize], &graph.nodes[edge.to as usize]);
     let reference = session.why(&from.address, &to.address).ok_or("An edge has no chain.")?[0].place;
