@@ -114,7 +114,7 @@ impl Plan<'_, '_> {
         let listed = if all(&|value| matches!(value, Value::Set(_)) && !strings(value)) && !uses_key {
             format!("tolist({text})")
         } else {
-            as_operand(over, text)
+            text.to_owned()
         };
         let keyed = |condition: &str| format!("{{ for key, item in {listed} : key => item{condition} }}");
         let (over, index) = match decl.repetition() {
@@ -134,9 +134,8 @@ impl Plan<'_, '_> {
                         .collect::<Vec<_>>()
                 };
                 let parents = self.texts.at(it.value.span);
-                let parents =
-                    if it.name == "count" { format!("range({parents})") } else { as_operand(&it.value, parents) };
-                let inner = as_operand(over, &self.copy(over.span, &outer_as(""))?);
+                let parents = if it.name == "count" { format!("range({parents})") } else { parents.to_owned() };
+                let inner = self.copy(over.span, &outer_as(""))?;
                 let pair = "{ parent_key = parent_key, parent_value = parent_value, key = key, value = value }";
                 let pairs = format!(
                     "flatten([\nfor parent_key, parent_value in {parents} : [\nfor key, value in {inner} : {pair}\n]\n])"
@@ -153,11 +152,6 @@ impl Plan<'_, '_> {
         };
         Ok(Repeat { meta: Some(("for_each", over)), parent: decl.address() + index, renames: renamed("each") })
     }
-}
-
-/// An expression's text, fit to follow the `in` of a `for`.
-pub(super) fn as_operand(expr: &Expr, text: &str) -> String {
-    if matches!(expr.kind, ExprKind::Conditional(_)) { format!("({text})") } else { text.to_owned() }
 }
 
 /// Whether a `count` can only be 0 or 1.

@@ -3,7 +3,7 @@
 use super::mapping::{Field, Shape};
 use crate::config::Version;
 use crate::eval::{Env, Value, quote};
-use crate::fix::lift::{as_operand, with_comments_above};
+use crate::fix::lift::with_comments_above;
 use crate::fix::ops::Op;
 use crate::fix::plan::Plan;
 use crate::fix::{Refused, writer};
@@ -196,7 +196,6 @@ impl Translator<'_, '_, '_> {
         if whole > 0 {
             return Err(format!("The iterator `{name}` is used whole, which has no mapping."));
         }
-        let collection = as_operand(over, &collection);
         Ok(format!("for {}{name} in {collection}", if keyed { format!("{name}_key, ") } else { String::new() }))
     }
 
