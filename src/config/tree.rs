@@ -9,7 +9,7 @@ use super::folders::{Folders, local_source};
 use super::module::{Decl, DeclKind, Key, Module};
 use super::references::Reference;
 use crate::source::path::{self, Role};
-use crate::source::{Kind, Refusal, Workspace, limits};
+use crate::source::{Kind, Refusal, Span, Workspace, limits};
 use crate::syntax::{Parsed, Unit};
 
 /// Locals are not blocks, but modules that fan out multiply them all the same.
@@ -247,6 +247,11 @@ impl<'a> Config<'a> {
             .member
             .and_then(|name| self.find(callee, (DeclKind::Output, "output", name)))
             .unwrap_or(NodeId(node.0 + 1))
+    }
+
+    /// Whether a stretch of text is in JSON syntax.
+    pub fn is_json(&self, span: Span) -> bool {
+        self.parsed.chunk_at(span).is_some_and(|chunk| chunk.is_json)
     }
 
     /// Whether a node stands for something out of view.

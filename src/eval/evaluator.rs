@@ -70,6 +70,9 @@ pub(super) enum Memo {
     Attribute(InstanceId, usize),
 }
 
+/// The instances of each block in each module instance.
+type Expansions = FxHashMap<(Option<InstanceId>, NodeId), Range<u32>>;
+
 pub struct Evaluator<'a> {
     pub config: &'a Config<'a>,
     /// Root variables are symbols, whatever their defaults and the variable files say.
@@ -80,7 +83,7 @@ pub struct Evaluator<'a> {
     /// `None` while a value is being worked out, which cuts a cycle.
     memo: RefCell<FxHashMap<Memo, Option<(Value, Assumed)>>>,
     pub(super) instances: RefCell<Vec<Instance>>,
-    pub(super) expansions: RefCell<FxHashMap<(Option<InstanceId>, NodeId), Range<u32>>>,
+    pub(super) expansions: RefCell<Expansions>,
     pub(super) assumed: Cell<Assumed>,
     /// Declarations in the second and later instances of modules.
     pub(super) copies: Cell<usize>,

@@ -9,7 +9,7 @@ use super::{Refused, format};
 use crate::config::Config;
 use crate::source::lexer::{Lexer, Token, is_blank};
 use crate::source::{Span, line_around, path};
-use crate::syntax::{Block, Chunk, ExprKind, Unit};
+use crate::syntax::{Block, Chunk, ExprKind};
 
 /// How a file is written.
 #[derive(Clone, Copy)]
@@ -37,15 +37,8 @@ impl<'a> Texts<'a> {
         &self.file(span.file)[span.range()]
     }
 
-    fn unit(&self, span: Span) -> Option<&'a Unit> {
-        self.config.parsed.units.iter().rfind(|unit| unit.span.touches(span.file, span.start))
-    }
-
-    /// The top-level block, or the file of variables, that a position is in.
     pub fn chunk(&self, span: Span) -> Option<&'a Chunk> {
-        let chunks = &self.unit(span)?.chunks;
-        let chunk = &chunks[chunks.partition_point(|chunk| chunk.span.start <= span.start).checked_sub(1)?];
-        chunk.span.touches(span.file, span.start).then_some(chunk)
+        self.config.parsed.chunk_at(span)
     }
 
     /// The block that starts where a span does.
@@ -65,12 +58,10 @@ impl<'a> Texts<'a> {
 
     /// Refuses a place whose edits would be lost, or that is not HCL.
     pub fn check_editable(&self, span: Span) -> Result<(), Refused> {
-        let Some(unit) = self.unit(span) else { return Ok(()) };
-        let json =
-            self.chunk(span).is_some_and(|chunk| self.at(chunk.span).trim_start_matches(is_blank).starts_with('{'));
+        let Some(unit) = self.config.parsed.unit_at(span) else { return Ok(()) };
         if path::folder(&unit.path).split('/').any(|part| part == ".terraform") {
             Err(format!("{} was downloaded by `terraform init`, and is never edited.", unit.path))
-        } else if json {
+        } else if self.config.is_json(span) {
             Err(format!("{} is JSON, which is usually generated, and is never edited.", unit.path))
         } else {
             Ok(())

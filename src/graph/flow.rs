@@ -58,7 +58,7 @@ impl Graph {
             if counts && (managed(edge.to) || config.is_placeholder(edge.to)) {
                 found.push(edge.to);
             }
-            let passes = conditions || !managed(edge.to) && !(first && config.decl(edge.to).kind.is_resource());
+            let passes = conditions || !(managed(edge.to) || first && config.decl(edge.to).kind.is_resource());
             if counts && passes { Next::Follow } else { Next::Skip }
         });
         found

@@ -91,6 +91,11 @@ fn check(config: &Config<'_>, graph: &Graph, choice: &Choice) -> Vec<Finding> {
     let sleeps = sleep_ordering::check(&cx, &findings);
     findings.extend(once_each(sleeps).into_iter().map(|finding| Finding { rule: "sleep-ordering", ..finding }));
     silence::apply(config, &mut findings);
+    // JSON is usually generated, so an edit there would be lost. What to do is still worth saying.
+    for finding in findings.iter_mut().filter(|finding| config.is_json(finding.span())) {
+        let remedy = std::mem::take(&mut finding.remedies).into_iter().next();
+        finding.advice.extend(remedy.map(|it| format!("{}, in whatever generates this JSON.", it.fix.title)));
+    }
     error_log::explain(&cx, &mut findings);
     findings
 }

@@ -105,6 +105,19 @@ impl Parsed {
         Ok(parsed)
     }
 
+    /// The unit that a position is in. Units are in the order of files and text.
+    pub fn unit_at(&self, at: Span) -> Option<&Unit> {
+        let after = self.units.partition_point(|unit| (unit.span.file, unit.span.start) <= (at.file, at.start));
+        self.units.get(after.checked_sub(1)?).filter(|unit| unit.span.touches(at.file, at.start))
+    }
+
+    /// The top-level block, or the file of variables or JSON, that a position is in.
+    pub fn chunk_at(&self, at: Span) -> Option<&Chunk> {
+        let chunks = &self.unit_at(at)?.chunks;
+        let chunk = &chunks[chunks.partition_point(|chunk| chunk.span.start <= at.start).checked_sub(1)?];
+        chunk.span.touches(at.file, at.start).then_some(chunk)
+    }
+
     /// Adds a file's units, and the jobs that will fill them.
     fn cut<'a>(&mut self, workspace: &Workspace, index: u32, file: &'a File, jobs: &mut Vec<Job<'a>>) {
         let text = file.text.as_str();

@@ -32,6 +32,7 @@ pub struct Chunk {
     /// The first, if any. Later ones are often its echoes.
     pub error: Option<SyntaxError>,
     pub elisions: Vec<Span>,
+    pub is_json: bool,
     /// What it was parsed from; `None` once the tree has been changed.
     pub(super) source: Option<(Form, Box<str>)>,
 }
@@ -87,8 +88,14 @@ pub(super) struct TooDeep(pub Span);
 
 impl Chunk {
     pub(super) fn parse(text: &str, span: Span, form: Form) -> Result<Self, TooDeep> {
-        let mut chunk =
-            Self { span, body: Body::default(), error: None, elisions: Vec::new(), source: Some((form, text.into())) };
+        let mut chunk = Self {
+            span,
+            body: Body::default(),
+            error: None,
+            elisions: Vec::new(),
+            is_json: matches!(form, Form::Json | Form::JsonVariables),
+            source: Some((form, text.into())),
+        };
         match form {
             Form::Json | Form::JsonVariables => match json::parse(text, span, form == Form::JsonVariables) {
                 Ok(body) => chunk.body = body,

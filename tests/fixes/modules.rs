@@ -106,11 +106,11 @@ resource "azurerm_key_vault_secret" "s" {{
 #[test]
 fn json_is_never_edited() {
     let secret = r#"{"resource": {"azurerm_key_vault_secret": {"s": {"key_vault_id": "${azurerm_key_vault.v.id}"}}}}"#;
-    check_declined(
-        "wait for",
-        &format!("=== main.tf\n{VAULT}=== secret.tf.json\n{secret}\n"),
-        "secret.tf.json is JSON",
-    );
+    let start = session(&format!("=== main.tf\n{VAULT}=== secret.tf.json\n{secret}\n"));
+    let finding = &start.report().findings[0];
+    assert!(finding.fixes.is_empty() && finding.advice[0].ends_with("in whatever generates this JSON."), "{finding:?}");
+    let refused = start.wait_for("azurerm_key_vault_secret.s", "azurerm_key_vault_access_policy.me").unwrap_err();
+    assert!(refused.reason.contains("secret.tf.json is JSON"), "{refused:?}");
 }
 
 #[test]
