@@ -188,15 +188,15 @@ impl<'a> Estate<'a> {
                 add(Some(vault), id, self.get(id, "object_id"), Rights::Policy(self.object(id)));
             }
         }
-        for id in self.managed("role_assignment") {
+        for id in self.managed("role_assignment").chain(self.written_in_azapi("azurerm_role_assignment")) {
+            let [scope, principal] = if self.is_azapi(id) {
+                ["parent_id", "body.properties.principalId"]
+            } else {
+                ["scope", "principal_id"]
+            };
             if let Some(rights) = self.role(id) {
-                let scope = self.get(id, "scope").value;
-                add(
-                    (!self.is_subscription(&scope)).then(|| self.thing(&scope)),
-                    id,
-                    self.get(id, "principal_id"),
-                    rights,
-                );
+                let scope = self.get(id, scope).value;
+                add((!self.is_subscription(&scope)).then(|| self.thing(&scope)), id, self.get(id, principal), rights);
             }
         }
         Grants(grants)
@@ -204,7 +204,10 @@ impl<'a> Estate<'a> {
 
     /// Nothing for a role that plainly has no rights in a vault.
     fn role(&self, assignment: InstanceId) -> Option<Rights<'a>> {
-        let given = self.object(assignment).first_of(&["role_definition_name", "role_definition_id"])?.value;
+        let given = self
+            .object(assignment)
+            .first_of(&["role_definition_name", "role_definition_id", "body.properties.roleDefinitionId"])?
+            .value;
         let definition =
             given.attribute().map(|(id, _)| id).filter(|&id| !self.is_managed(id)).map(|id| self.name(id).value);
         let Some(text) =

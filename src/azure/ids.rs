@@ -55,6 +55,16 @@ impl Estate<'_> {
         }
     }
 
+    /// The resource made here that holds what an ID denotes, such as the network of an inline subnet.
+    pub(super) fn spelled_holder(&self, value: &Value) -> Option<Spelled> {
+        value.pieces()[0].as_str().filter(|first| first.starts_with("/subscriptions/"))?;
+        let segments = segments(value, '/');
+        // Past `providers` come a namespace, and then a type and a name for each level.
+        let shortest = segments.iter().position(|segment| is(segment, "providers"))? + 4;
+        let target = (shortest..segments.len()).step_by(2).rev().find_map(|end| self.path(&segments[..end]))?.target;
+        Some(Spelled { target, attribute: None, exact: false })
+    }
+
     fn made_here(&self, kind: &str, name: &Value) -> impl Iterator<Item = InstanceId> {
         self.called(kind, name).iter().copied().filter(|&id| self.is_managed(id))
     }
@@ -213,6 +223,8 @@ impl Estate<'_> {
             let name = match &resource[..] {
                 [name] if prefix.is_empty() => name,
                 [word, name] if is(word, prefix) => name,
+                // A role or a policy may have a path.
+                [word, .., name] if is(word, prefix) && is(service, "iam") => name,
                 _ => return None,
             };
             // Amazon's own policies belong to the account `aws`.

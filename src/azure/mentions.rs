@@ -107,7 +107,10 @@ impl<'a> Estate<'a> {
                 continue;
             }
             for arg in arg.elements() {
-                let by_id = self.spelled(&arg.value).filter(|spelled| self.node(spelled.target) != self.node(user));
+                let by_id = self
+                    .spelled(&arg.value)
+                    .or_else(|| self.spelled_holder(&arg.value))
+                    .filter(|spelled| self.node(spelled.target) != self.node(user));
                 found.extend(match by_id {
                     Some(it) => Some(Mention {
                         user,

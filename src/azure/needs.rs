@@ -118,7 +118,8 @@ impl<'a> Estate<'a> {
         let named = self.thing(&key.value);
         let vault =
             named.instance().and_then(|key| self.host_of(key)).map_or_else(|| named.clone(), |(vault, _)| vault);
-        let key = Some(named).filter(|named| *named != vault);
+        let by_name = || Some(self.linked(user, &["key_name"], "azurerm_key_vault_key")?.0);
+        let key = Some(named).filter(|named| *named != vault).or_else(by_name);
         (principal != Principal::Deployer).then_some(AccessNeed {
             user,
             vault,

@@ -60,9 +60,12 @@ impl<'a> Estate<'a> {
     }
 
     fn parent_arguments(&self, id: InstanceId) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.decl(id).body().attributes.iter().map(|attribute| attribute.name.as_str()).filter(|name| {
+        // Google's names are unique only in a location, and Azure's only in a group.
+        let located = self.decl(id).type_name.starts_with("google_");
+        self.decl(id).body().attributes.iter().map(|attribute| attribute.name.as_str()).filter(move |name| {
             (name.ends_with("_name")
                 || name.ends_with("_id")
+                || located && *name == "location"
                 || ["project", "region", "zone", "instance"].contains(name))
                 && !["sku_name", "display_name", "tenant_id"].contains(name)
         })

@@ -69,7 +69,11 @@ fn judge(cx: &Context<'_>, need: &AccessNeed<'_>, candidates: &Candidates<'_, '_
     grants.extend(candidates.doubtful.iter().copied().filter(in_time));
     match grants.first() {
         _ if grants.iter().any(awaited) => None,
-        Some(grant) => Some(race(cx, need, grant, false)),
+        // A new vault has no policies but those in view, so its only one for this principal must be the one.
+        Some(grant) => {
+            let new = need.vault.instance().is_some_and(|vault| cx.is_managed(vault) && !cx.is_handed_out(vault));
+            Some(race(cx, need, grant, new && grants.len() == 1 && grant.is_policy() && grant.is_for(&need.principal)))
+        }
         None => ungranted(cx, need, !candidates.theirs.is_empty()),
     }
 }

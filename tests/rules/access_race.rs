@@ -61,6 +61,40 @@ fn a_grant_that_is_not_plainly_the_one_is_a_note() {
 }
 
 #[test]
+fn the_only_policy_of_a_new_vault_whatever_it_holds() {
+    RULE.warns(&[CLIENT, &vault(""), &policy(ME, "secret_permissions = var.list"), &secret("")], BY_POLICY);
+    RULE.notes(
+        &[CLIENT, &vault(""), &policy(ME, r#"key_permissions = ["Get"]"#), &secret("")],
+        "key_vault_secret.s key_vault.v",
+    );
+}
+
+#[test]
+fn a_role_assigned_through_azapi() {
+    let properties =
+        format!(r#"principalId = {ME}; roleDefinitionId = "${{var.roles}}/00482a5a-887f-4fb3-b363-3b7fe8e74483""#);
+    let grant =
+        azapi("g", "Authorization/roleAssignments", &properties).replace("body", &format!("parent_id = {VAULT}; body"));
+    RULE.warns(&[CLIENT, &vault(RBAC), &grant, &secret("")], "key_vault_secret.s azapi_resource.g");
+    RULE.quiet(&[CLIENT, &vault(RBAC), &grant, &secret("depends_on = [azapi_resource.g]")]);
+}
+
+#[test]
+fn a_role_on_the_key_alone() {
+    let key = resource("key_vault_key.k", r#"name = "k"; key_vault_id = var.vault"#);
+    let grant = role(
+        "azurerm_key_vault_key.k.resource_versionless_id",
+        "Key Vault Crypto User",
+        "azurerm_user_assigned_identity.i.principal_id",
+    );
+    let text = [key, grant, resource("user_assigned_identity.i", "")].join("\n");
+    let settings = "key_vault_id = var.vault; key_name = azurerm_key_vault_key.k.name; user_assigned_identity_id = azurerm_user_assigned_identity.i.id";
+    let address = "storage_account_customer_managed_key.u";
+    RULE.warns(&[&text, &resource(address, settings)], &format!("{address} role_assignment.g"));
+    RULE.quiet(&[&text, &resource(address, &format!("{settings}; {AFTER_ROLE}"))]);
+}
+
+#[test]
 fn such_a_note_is_made_once_for_a_vault() {
     RULE.notes(&[&vault(RBAC), &secret(""), &secret("").replace(r#""s""#, r#""t""#)], "key_vault_secret.s key_vault.v");
 }

@@ -210,6 +210,27 @@ fn hand_built_ids() {
 }
 
 #[test]
+fn an_id_inside_a_resource_made_here() {
+    let network = resource("virtual_network.n", r#"name = "n"; subnet { name = "s" }"#);
+    let user = |name: &str| {
+        let id =
+            format!("/subscriptions/0/resourceGroups/rg/providers/Microsoft.Network/virtualNetworks/{name}/subnets/s");
+        resource("network_interface.i", &format!(r#"ip_configuration {{ subnet_id = "{id}" }}"#))
+    };
+    RULE.warns(&[&network, &user("n")], "network_interface.i virtual_network.n");
+    RULE.quiet(&[&network, &user("hub")]);
+}
+
+#[test]
+fn a_google_namesake_in_another_location() {
+    let cluster = r#"resource "google_container_cluster" "c" { name = "c"; location = "a" }"#;
+    let pool =
+        |location| format!(r#"resource "google_container_node_pool" "p" {{ cluster = "c"; location = "{location}" }}"#);
+    RULE.warns(&[cluster, &pool("a")], "google_container_node_pool.p google_container_cluster.c");
+    RULE.quiet(&[cluster, &pool("b")]);
+}
+
+#[test]
 fn objects_by_their_uri() {
     let object =
         |type_name: &str| resource(&format!("{type_name}.o"), &format!(r#"name = "o"; key_vault_id = {VAULT}"#));
@@ -265,7 +286,7 @@ fn other_providers() {
     for (parent, identity, child, argument) in [
         ("aws_s3_bucket", "bucket", "aws_s3_bucket_policy", r#"bucket = "NAME""#),
         ("aws_iam_role", "name", "aws_iam_role_policy_attachment", r#"role = "NAME""#),
-        ("aws_iam_role", "name", "aws_lambda_function", r#"role = "arn:aws:iam::${var.account}:role/NAME""#),
+        ("aws_iam_role", "name", "aws_lambda_function", r#"role = "arn:aws:iam::${var.account}:role/service/NAME""#),
         ("aws_iam_policy", "name", "aws_iam_role_policy_attachment", r#"policy_arn = "arn:aws:iam::1:policy/NAME""#),
         ("aws_lambda_function", "function_name", "aws_lambda_permission", r#"function_name = "NAME""#),
         ("aws_db_subnet_group", "name", "aws_db_instance", r#"db_subnet_group_name = "NAME""#),

@@ -71,6 +71,7 @@ pub const ARM_TYPES: &[(&str, &str, &str)] = &[
     ("azurerm_managed_disk", "Microsoft.Compute", "disks"),
     ("azurerm_disk_encryption_set", "Microsoft.Compute", "diskEncryptionSets"),
     ("azurerm_availability_set", "Microsoft.Compute", "availabilitySets"),
+    ("azurerm_role_assignment", "Microsoft.Authorization", "roleAssignments"),
     ("azurerm_management_group", "Microsoft.Management", "managementGroups"),
     ("google_pubsub_topic", "", "topics"),
     ("google_pubsub_subscription", "", "subscriptions"),
