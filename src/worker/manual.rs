@@ -1,7 +1,7 @@
 //! An entry of the rule manual as HTML.
 //!
-//! It reads only the Markdown that the manual uses, and a test holds the manual to that. A whole
-//! CommonMark parser would add a tenth to the engine's download.
+//! It reads only the Markdown that the manual uses, and a test holds the manual to that. That keeps
+//! a whole CommonMark parser out of the download.
 
 use crate::manual::Entry;
 

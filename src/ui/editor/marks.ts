@@ -70,8 +70,9 @@ class Finding implements Diagnostic {
   }
 
   get actions(): Action[] {
-    const { fixes } = this.host.describe(this.index);
-    return fixes.map((title, fix) => ({ name: title.replaceAll("`", ""), apply: () => this.host.fix(this.index, fix) }));
+    const { host, index } = this;
+    const { fixes } = host.describe(index);
+    return fixes.map((title, fix) => ({ name: title.replaceAll("`", ""), apply: () => host.fix(index, fix) }));
   }
 
   renderMessage(): HTMLElement {
