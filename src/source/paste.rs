@@ -174,6 +174,7 @@ fn block_end(text: &str, lexer: &mut Lexer<'_>, start: usize, keyword: &str, pat
                     wide |= *count > WIDE;
                 }
             }
+            Token::Heredoc => wide |= text[range].bytes().filter(|byte| matches!(byte, b'=' | b':')).count() > WIDE,
             Token::Newline => {
                 let line = text[range.end..].trim_start_matches(|c| c != '\n' && is_blank(c));
                 match header(line) {

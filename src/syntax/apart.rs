@@ -30,7 +30,7 @@ pub(super) fn hollow(text: &str, lowering: &mut Lowering<'_>, nesting: usize) ->
         return Err(Failure::TooDeep);
     }
     let mut copy = text.to_owned();
-    for (open, close, items) in outermost(text, nesting > 0) {
+    for (open, close, items) in outermost(text, nesting > 0, true) {
         let mut fields = Vec::with_capacity(items.len());
         for item in items {
             fields.extend(parse_item(text, item, lowering, nesting)?);
@@ -55,8 +55,33 @@ fn parse_item(
     Ok(if let ExprKind::Object(fields) = lowering.expr(&parsed).kind { fields } else { Vec::new() })
 }
 
-/// Each object's braces and items.
-fn outermost(text: &str, wrapped: bool) -> Vec<(usize, usize, Vec<Range<usize>>)> {
+/// An object's braces and items.
+type Found = (usize, usize, Vec<Range<usize>>);
+
+/// The objects in a heredoc's interpolations.
+fn in_heredoc(text: &str, heredoc: Range<usize>, found: &mut Vec<Found>) {
+    let mut at = heredoc.start;
+    while let Some(skip) = text[at..heredoc.end].find("${") {
+        let open = at + skip + 1;
+        at = open;
+        if text[..open].ends_with("$$") {
+            continue;
+        }
+        let mut lexer = Lexer::new(&text[open..heredoc.end]);
+        while let Some((_, range)) = lexer.next() {
+            at = open + range.end;
+            if lexer.depth() == 0 {
+                break;
+            }
+        }
+        for (start, end, items) in outermost(&text[open..at], true, false) {
+            found.push((open + start, open + end, items.iter().map(|it| open + it.start..open + it.end).collect()));
+        }
+    }
+}
+
+/// The objects that no other holds. Heredocs are entered one level deep, which bounds the stack.
+fn outermost(text: &str, wrapped: bool, heredocs: bool) -> Vec<Found> {
     let mut found = Vec::new();
     let mut lexer = Lexer::new(text);
     let mut object: Option<Object> = None;
@@ -88,6 +113,7 @@ fn outermost(text: &str, wrapped: bool) -> Vec<(usize, usize, Vec<Range<usize>>)
             (None, Token::Open(b'{')) if range.start > 0 => {
                 object = Some(Object { open: range.start, depth, items: Vec::new(), item: None })
             }
+            (None, Token::Heredoc) if heredocs => in_heredoc(text, range, &mut found),
             (None, _) => {}
         }
         previous = token;

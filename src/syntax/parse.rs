@@ -164,7 +164,7 @@ impl Chunk {
         let (offset, mut message) = match failure {
             Failure::TooDeep => return Err(TooDeep(self.span)),
             Failure::RepeatedKey(offset) => {
-                (offset, "this key is repeated inside a heredoc, which Unknot cannot read".into())
+                (offset, "this key is repeated inside a template, where Unknot cannot read it".into())
             }
             Failure::At(offset, message) => (offset, message),
         };

@@ -85,6 +85,7 @@ cases! {
     modules_that_fan_out: project(&many(30, "--- m@/main.tf\nmodule a { source = \"../m^\" }\nmodule b { source = \"../m^\" }\n")) => "50,000 blocks";
     references_that_fan_out: project(&format!("--- main.tf\n{}--- m/main.tf\nvariable v {{}}\nresource t a {{ v = [{}] }}", many(10_000, "module m@ { source = \"./m\" }\n"), "var.v, ".repeat(50_000))) => "limit";
     a_wide_object: using(&format!("{{{}}}", many(50_000, "k@ = @, ")), "") => "1 resources";
+    a_wide_object_in_a_heredoc: using(&format!("\n<<E\n${{f({{{}}})}}\nE\n", many(50_000, "k@ = @, "))[1..], "") => "1 resources";
     a_long_line: project(&format!("resource t a {{ v = \"{}\" }}", "x".repeat(10_000_000))) => "1 resources";
     a_long_line_of_code: project(&format!("resource t a {{ v = [{}] }}", "\"abcdefg\",".repeat(1_000_000))) => "1 resources";
     a_long_line_of_prose: paste("a [0m\" ".repeat(1_400_000)) => "plain text";

@@ -77,10 +77,15 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome {
         ("compact", [list]) => Value::list(
             all(items(list)?, |item| Ok(filled(item)?.then(|| Value::concat([item.clone()]))))?.into_iter().flatten(),
         ),
-        ("coalesce", _) => unified(arguments)
-            .into_iter()
-            .find_map(|it| filled(&it).map(|filled| filled.then_some(it)).transpose())
-            .ok_or(Stuck::Invalid)??,
+        ("coalesce", _) => {
+            let mut candidates = unified(arguments).into_iter().filter(|it| !matches!(filled(it), Ok(false)));
+            let first = candidates.next().ok_or(Stuck::Invalid)?;
+            // With nothing after it, an unknown is the result or the call fails.
+            if candidates.next().is_some() {
+                filled(&first)?;
+            }
+            first
+        }
         ("coalescelist", _) => {
             let full = |list: &Value| {
                 if list.is_null() {

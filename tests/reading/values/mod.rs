@@ -60,6 +60,8 @@ fn unknown_values_are_compared_and_never_guessed() {
         (r#""${var.p}-kv""#, r#"format("%s-kv", var.p)"#, Same),
         (r#""${var.p}-kv""#, r#"join("-", [var.p, "kv"])"#, Same),
         (r#"lower("${var.p}-KV")"#, r#""${lower(var.p)}-kv""#, Same),
+        ("coalesce(null, var.p)", "var.p", Same),
+        ("coalesce(var.p, var.q)", "var.p", Unknown),
         ("md5(var.p)", "md5(var.p)", Same),
         ("a_b.c.name", r#""n""#, Same),
         (r#""${var.p}-kv""#, r#""${var.p}-st""#, Different),
