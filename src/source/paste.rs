@@ -94,6 +94,11 @@ pub fn header(text: &str) -> Option<Header<'_>> {
 
 /// Splits a text. Headings count only in a paste.
 pub fn split(text: &str, paste: bool) -> Split {
+    split_recalling(text, paste, &mut |_| None)
+}
+
+/// The same, without reading a block again if `recall`, given its start, knows its length and whether it is wide.
+pub fn split_recalling(text: &str, paste: bool, recall: &mut dyn FnMut(usize) -> Option<(usize, bool)>) -> Split {
     let mut pieces = Split::new();
     let mut lexer = Lexer::new(text);
     let mut at = 0;
@@ -101,8 +106,9 @@ pub fn split(text: &str, paste: bool) -> Split {
     while let Some(skip) = text[at..].find(|c| !is_blank(c)) {
         at += skip;
         let code = if paste { text.len() - past_markup(&text[at..]).len() } else { at };
-        if let Some(header) = header(&text[code..]) {
-            let (end, wide) = block_end(text, &mut lexer, code, header.keyword, &mut patience);
+        let recalled = recall(code).map(|(length, wide)| (code + length, wide));
+        let read = || Some(block_end(text, &mut lexer, code, header(&text[code..])?.keyword, &mut patience));
+        if let Some((end, wide)) = recalled.or_else(read) {
             pieces.push(Piece { kind: PieceKind::Block { wide }, range: code..end });
             at = end;
             continue;

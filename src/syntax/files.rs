@@ -1,19 +1,16 @@
-//! A whole workspace, parsed, with a cache so that an edit costs only the block it touches.
+//! A whole workspace, parsed.
 
-use std::hash::BuildHasher;
+use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use super::cache::Cache;
 use super::parse::{Chunk, Form, TooDeep};
 use crate::source::log::Log;
 use crate::source::path::{self, Role};
-use crate::source::{self, File, Kind, LineIndex, PieceKind, Refusal, Span, Workspace};
-
-/// Parsed blocks, found again by their text.
-#[derive(Debug, Default)]
-pub struct Cache(FxHashMap<u64, Vec<Arc<Chunk>>>);
+use crate::source::{self, File, Kind, LineIndex, Piece, PieceKind, Refusal, Span, Workspace};
 
 /// One file as Terraform would see it: a workspace file, or one headed part of a paste.
 #[derive(Debug)]
@@ -33,39 +30,13 @@ pub struct Parsed {
     pub log: Log,
 }
 
-/// Text that is yet to be parsed, and the unit that it belongs to.
+/// Text that needs a tree, and the unit that it belongs to.
 struct Job<'a> {
     unit: usize,
     text: &'a str,
     span: Span,
     form: Form,
-}
-
-impl Cache {
-    /// Keeps a workspace's blocks for the next one.
-    pub fn of(parsed: &Parsed) -> Self {
-        let mut cache = Self::default();
-        for chunk in parsed.units.iter().flat_map(|unit| &unit.chunks).rev() {
-            if let Some((form, text)) = &chunk.source {
-                cache.0.entry(FxBuildHasher.hash_one((*form, &**text))).or_default().push(Arc::clone(chunk));
-            }
-        }
-        cache
-    }
-
-    fn take(&mut self, job: &Job<'_>) -> Option<Arc<Chunk>> {
-        if self.0.is_empty() {
-            return None;
-        }
-        let same = |chunk: &mut Arc<Chunk>| {
-            chunk.source.as_ref().is_some_and(|(form, text)| *form == job.form && **text == *job.text)
-        };
-        let mut chunk = self.0.get_mut(&FxBuildHasher.hash_one((job.form, job.text)))?.pop_if(same)?;
-        if chunk.span != job.span {
-            Arc::make_mut(&mut chunk).move_to(job.span);
-        }
-        Some(chunk)
-    }
+    cached: Option<Arc<Chunk>>,
 }
 
 impl Parsed {
@@ -80,15 +51,13 @@ impl Parsed {
                 file.path.strip_suffix(tf).is_some_and(|stem| paths.contains(format!("{stem}{tofu}").as_str()))
             };
             if ![(".tf", ".tofu"), (".tf.json", ".tofu.json")].into_iter().any(twin) {
-                parsed.cut(workspace, index as u32, file, &mut jobs);
+                parsed.cut(workspace, index as u32, file, &mut cache, &mut jobs);
             }
         }
         if jobs.len() > source::limits::BLOCKS {
             return Err(Refusal("The input has more than 50,000 blocks, which is the limit.".into()));
         }
-        let cached: Vec<_> = jobs.iter().map(|job| cache.take(job)).collect();
-        let fresh: Vec<&Job<'_>> =
-            jobs.iter().zip(&cached).filter(|(_, chunk)| chunk.is_none()).map(|(job, _)| job).collect();
+        let fresh: Vec<&Job<'_>> = jobs.iter().filter(|job| job.cached.is_none()).collect();
         let mut fresh = parse_all(&fresh)
             .map_err(|TooDeep(span)| {
                 let file = &workspace.files[span.file as usize];
@@ -99,8 +68,14 @@ impl Parsed {
                 ))
             })?
             .into_iter();
-        for (job, chunk) in jobs.iter().zip(cached) {
-            parsed.units[job.unit].chunks.extend(chunk.or_else(|| fresh.next()));
+        for job in jobs {
+            let cached = job.cached.map(|mut chunk| {
+                if chunk.span != job.span {
+                    Arc::make_mut(&mut chunk).move_to(job.span);
+                }
+                chunk
+            });
+            parsed.units[job.unit].chunks.extend(cached.or_else(|| fresh.next()));
         }
         Ok(parsed)
     }
@@ -119,7 +94,14 @@ impl Parsed {
     }
 
     /// Adds a file's units, and the jobs that will fill them.
-    fn cut<'a>(&mut self, workspace: &Workspace, index: u32, file: &'a File, jobs: &mut Vec<Job<'a>>) {
+    fn cut<'a>(
+        &mut self,
+        workspace: &Workspace,
+        index: u32,
+        file: &'a File,
+        cache: &mut Cache,
+        jobs: &mut Vec<Job<'a>>,
+    ) {
         let text = file.text.as_str();
         let paste = workspace.kind == Kind::Paste;
         let named = workspace.settings.var_files.contains(&file.path);
@@ -141,11 +123,28 @@ impl Parsed {
         let unit_path = if alone && !named { path::file_name(&file.path) } else { &file.path };
         let role = if alone && role == Role::Override { Role::Config } else { role };
         self.units.push(Unit { path: unit_path.to_owned(), role, span: whole, chunks: Vec::new(), stray: Vec::new() });
+        if role == Role::Log {
+            return self.log.read(index, text, 0..text.len());
+        }
+        let mut recalled = VecDeque::new();
+        let undivided =
+            role == Role::Variables || !paste && file.path.ends_with(".json") || paste && is_json_configuration(text);
+        let pieces = match undivided {
+            true => vec![Piece { kind: PieceKind::Whole, range: 0..text.len() }],
+            false => source::split_recalling(text, paste, &mut |start| {
+                let (chunk, wide) = cache.take_leading(&text[start..])?;
+                let length = chunk.span.range().len();
+                recalled.push_back((start, chunk));
+                Some((length, wide))
+            }),
+        };
         let mut add = |units: &[Unit], range: Range<usize>, block: Option<Form>| {
             let unit = &units[units.len() - 1];
-            let json = text[range.clone()].trim_start_matches(source::lexer::is_blank).starts_with('{')
-                || unit.path.ends_with(".json");
-            let form = block.unwrap_or(match (unit.role, json) {
+            let json = || {
+                text[range.clone()].trim_start_matches(source::lexer::is_blank).starts_with('{')
+                    || unit.path.ends_with(".json")
+            };
+            let form = block.unwrap_or_else(|| match (unit.role, json()) {
                 (Role::Variables | Role::Manifest, true) => Form::JsonVariables,
                 (Role::Variables, false) => Form::Variables,
                 _ => Form::Json,
@@ -154,21 +153,13 @@ impl Parsed {
                 || path::auto_rank(&unit.path).is_some()
                 || workspace.settings.var_files.contains(&unit.path)
             {
-                jobs.push(Job {
-                    unit: units.len() - 1,
-                    text: &text[range.clone()],
-                    span: Span::new(index, range),
-                    form,
-                });
+                let recalled = recalled.pop_front_if(|(start, _)| *start == range.start).map(|(_, chunk)| chunk);
+                let text = &text[range.clone()];
+                let cached = recalled.or_else(|| cache.take(text, form));
+                jobs.push(Job { unit: units.len() - 1, text, span: Span::new(index, range), form, cached });
             }
         };
-        if role == Role::Log {
-            return self.log.read(index, text, 0..text.len());
-        }
-        if role == Role::Variables || !paste && file.path.ends_with(".json") || paste && is_json_configuration(text) {
-            return add(&self.units, 0..text.len(), None);
-        }
-        for piece in source::split(text, paste) {
+        for piece in pieces {
             let span = Span::new(index, piece.range.clone());
             let last = self.units.len() - 1;
             match piece.kind {

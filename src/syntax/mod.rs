@@ -5,6 +5,7 @@
 //! edits splice the text by its spans.
 
 mod apart;
+mod cache;
 mod files;
 mod json;
 mod lower;
@@ -12,7 +13,8 @@ mod mask;
 mod parse;
 mod tree;
 
-pub use files::{Cache, Parsed, Unit};
+pub use cache::Cache;
+pub use files::{Parsed, Unit};
 pub use hcl_edit::expr::{BinaryOperator, UnaryOperator};
 pub use parse::{Chunk, SyntaxError, parse_expression};
 pub use tree::{Attribute, Block, Body, Call, Expr, ExprKind, For, Label, Name, Step, StepKind};

@@ -86,8 +86,11 @@ fn Summary(app: App) -> impl IntoView {
         )
     };
     let safe = Memo::new(move |_| {
-        let is_safe =
-            |finding: &&Finding| finding.is_loud() && finding.fixes.iter().any(|fix| fix.safety == Safety::Safe);
+        let is_safe = |finding: &&Finding| {
+            finding.is_loud()
+                && finding.rule != "error-log"
+                && finding.fixes.iter().any(|fix| fix.safety == Safety::Safe)
+        };
         app.report().map_or(0, |report| report.findings.iter().filter(is_safe).count())
     });
     let fix_all = move || {

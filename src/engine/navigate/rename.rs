@@ -167,9 +167,9 @@ fn name_edits(config: &Config<'_>, subject: &Subject, name: &str) -> Result<Vec<
         spans.extend(named.map(|mention| mention.span));
     }
     let edit = |span: Span| {
-        let unit = config.parsed.units.iter().find(|unit| unit.span.contains(span)).ok_or_else(unverified)?;
+        let unit = config.parsed.unit_at(span).ok_or_else(unverified)?;
         let text = &config.workspace.files[span.file as usize].text;
-        if unit.path.ends_with(".json") || text[unit.span.range()].trim_start().starts_with('{') {
+        if config.is_json(span) {
             return Err(format!("{} mentions it, and Unknot does not rewrite JSON.", unit.path));
         }
         let before = text[span.range()].strip_suffix(&subject.name).ok_or_else(unverified)?;
