@@ -10,7 +10,7 @@ use crate::report::{Detail, Edge, EdgeKind, Graph, LinkKind, Module, Node, NodeK
 use crate::rules::{Party, Results};
 use crate::source::line_around;
 
-fn kind(config: &Config<'_>, node: NodeId, detail: Detail) -> Option<NodeKind> {
+fn kind(config: &Config<'_>, node: NodeId, detail: Option<Detail>) -> Option<NodeKind> {
     let kind = match config.decl(node).kind {
         _ if config.is_placeholder(node) => return Some(NodeKind::Placeholder),
         DeclKind::Resource => return Some(NodeKind::Resource),
@@ -20,13 +20,22 @@ fn kind(config: &Config<'_>, node: NodeId, detail: Detail) -> Option<NodeKind> {
         DeclKind::Local => NodeKind::Local,
         DeclKind::Output => NodeKind::Output,
         DeclKind::Provider => NodeKind::Provider,
+        DeclKind::Call if detail.is_none() => NodeKind::Variable,
+        DeclKind::CallEnd if detail.is_none() => NodeKind::Output,
         DeclKind::Call | DeclKind::CallEnd | DeclKind::Import | DeclKind::Check => return None,
     };
-    (detail == Detail::Everything).then_some(kind)
+    (detail != Some(Detail::Resources)).then_some(kind)
 }
 
 impl Session {
+    /// Where collapsing would multiply the edges past a bound, every node stays, a module's start and end too.
     pub fn graph(&self, detail: Detail) -> Graph {
+        self.graph_at(Some(detail)).or_else(|| self.graph_at(None)).unwrap_or_default()
+    }
+
+    fn graph_at(&self, detail: Option<Detail>) -> Option<Graph> {
+        const MOST_EDGES: usize = 2_000_000;
+        const MOST_STEPS: usize = 60_000_000;
         let Results { config, graph, findings, .. } = self.analysis.results();
         let evaluator = Evaluator::new(config);
         let mut report = Graph::default();
@@ -36,7 +45,8 @@ impl Session {
         let module_of = |node| config.scope_of(node).0.checked_sub(1);
         let mut numbers = vec![None; config.nodes().len()];
         for node in config.nodes() {
-            let Some(kind) = kind(config, node, if marked.contains(&node) { Detail::Everything } else { detail })
+            let Some(kind) =
+                kind(config, node, detail.map(|it| if marked.contains(&node) { Detail::Everything } else { it }))
             else {
                 continue;
             };
@@ -48,8 +58,13 @@ impl Session {
             let instances =
                 if decl.kind.is_resource() || kind == NodeKind::Placeholder { evaluator.count(node) } else { Some(1) };
             numbers[node.0 as usize] = Some(report.nodes.len() as u32);
+            let side = match decl.kind {
+                DeclKind::Call if kind != NodeKind::Placeholder => " (start)",
+                DeclKind::CallEnd => " (end)",
+                _ => "",
+            };
             report.nodes.push(Node {
-                address: config.address(node),
+                address: config.address(node) + side,
                 kind,
                 type_name,
                 name,
@@ -70,14 +85,22 @@ impl Session {
             });
         }
         let number = |node: NodeId| numbers[node.0 as usize];
+        let steps = std::cell::Cell::new(0);
+        let shown = |node| {
+            steps.set(steps.get() + 1);
+            number(node).is_some()
+        };
         for (node, from) in config.nodes().filter_map(|node| Some((node, number(node)?))) {
-            for (to, explicit) in graph.collapsed(node, |node| number(node).is_some()) {
+            if detail.is_some() && (report.edges.len() > MOST_EDGES || steps.get() > MOST_STEPS) {
+                return None;
+            }
+            for (to, explicit) in graph.collapsed(node, shown) {
                 let kind = if explicit { EdgeKind::DependsOn } else { EdgeKind::Reference };
                 report.edges.extend(number(to).map(|to| Edge { from, to, kind }));
             }
         }
         self.add_hidden(&mut report, number);
-        report
+        Some(report)
     }
 
     /// Adds what only the findings know: resources that a log names, and Azure's needs.

@@ -72,6 +72,8 @@ cases! {
     a_chain_of_resources: project(&many(49_999, "resource a_b r@ {\n count = a_b.r^[0].name\n name = a_b.r^[0].name\n}\n")) => "49999 resources";
     a_loop_on_one_line: project(&(many(30_000, "resource t r@ { v = t.r^.v } ") + "resource t r30000 { v = t.r0.v }")) => "reference-cycle";
     many_small_loops: project(&many(20_000, "resource t a@ { v = t.b@.v }\nresource t b@ { v = t.a@.v }\n")) => "reference-cycle";
+    many_behind_one_chain: project(&(locals(many(30_000, "a@ = local.a^\n")) + &many(30_000, "resource t r@ { v = local.a0 }\n"))) => "30000 resources";
+    a_large_module_after_another: project(&format!("--- main.tf\nmodule a {{ source = \"./m\" }}\nmodule b {{\nsource = \"./m\"\ndepends_on = [module.a]\n}}\n--- m/main.tf\n{}", many(20_000, "resource t r@ {}\n"))) => "40000 resources";
     a_doubling_string: using("local.a90", &locals(many(90, "a^ = \"${local.a@}${local.a@}\"\n") + "a0 = \"x\"\n")) => "1 resources";
     a_doubling_list: using("flatten(local.a90)", &locals(many(90, "a^ = [local.a@, local.a@]\n") + "a0 = var.x\n")) => "1 resources";
     a_huge_count: project("resource azurerm_key_vault a { count = 1e9 }") => "1 resources";
