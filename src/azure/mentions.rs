@@ -87,12 +87,15 @@ impl<'a> Estate<'a> {
     ) {
         let (Some(block), Some(env)) = (object.block(), object.env()) else { return };
         let type_name = self.decl(user).type_name;
+        // Helm is told to make the namespace itself if it is not there.
+        let makes_own = type_name == "helm_release" && object.get("create_namespace").bool_or(false) != Some(false);
         let candidate = |it: &Attribute| {
             (names::stem(type_name, &it.name).is_some()
                 || holds_id(&it.name)
                 || holds_settings(&it.name)
                 || it.name == "body" && self.is_azapi_type(user))
                 && !self.is_reference(user, &it.value)
+                && !(makes_own && it.name == "namespace")
         };
         for attribute in
             block.body.attributes.iter().filter(|it| candidate(it) && !(top && it.name == names::identity(type_name)))

@@ -68,6 +68,8 @@ pub(super) enum Memo {
     Node(Option<InstanceId>, NodeId),
     /// By the attribute's place in memory, which is fixed while the configuration is borrowed.
     Attribute(InstanceId, usize),
+    /// One field of a local, likewise.
+    Field(Option<InstanceId>, usize),
 }
 
 /// The instances of each block in each module instance.
@@ -184,6 +186,16 @@ impl<'a> Evaluator<'a> {
                 _ => self.expand(node, &env),
             }
         })
+    }
+
+    /// One field of a local that is written as an object, which then rests only on what that field reads.
+    pub(super) fn local_field(&self, frame: Option<InstanceId>, node: NodeId, name: &str) -> Option<Value> {
+        const MOST_FIELDS: usize = 200;
+        let object = self.config.decl(node).expr?;
+        let plain = matches!(&object.kind, ExprKind::Object(fields) if fields.len() <= MOST_FIELDS && fields.iter().all(|(key, _)| key.as_str().is_some()));
+        let field = plain.then(|| object.field(name))??;
+        let env = Env { scope: self.config.scope_of(node), frame, ..Env::ROOT };
+        Some(self.memoised(Memo::Field(frame, std::ptr::from_ref(field).addr()), || self.eval(field, &env)))
     }
 
     pub fn origin(&self, variable: NodeId) -> Origin<'a> {

@@ -56,7 +56,9 @@ impl Evaluator<'_> {
 
     fn root<'s>(&self, root: &'s str, steps: &'s [Step], env: &Env) -> (Value, &'s [Step]) {
         if let Some((decl, rest)) = self.config.module(env.scope).resolve(root, steps) {
-            return (self.node(env.frame, self.config.node(env.scope, decl)), rest);
+            let node = self.config.node(env.scope, decl);
+            let field = rest.first().and_then(Step::name).and_then(|name| self.local_field(env.frame, node, name));
+            return field.map_or_else(|| (self.node(env.frame, node), rest), |value| (value, &rest[1..]));
         }
         let own = env.own.map(|id| self.instance(id));
         if let Some(own) = own.as_ref().filter(|_| root == "each" || root == "count") {

@@ -11,7 +11,7 @@ mod sniff;
 mod span;
 mod workspace;
 
-pub use paste::{Header, Piece, PieceKind, Split, header, split, split_recalling};
+pub use paste::{Header, Piece, PieceKind, Split, header, split};
 pub use sniff::not_terraform;
 pub use span::{LineIndex, Span, line_around};
 pub use workspace::{File, Kind, Refusal, Settings, Workspace, limits};

@@ -93,12 +93,9 @@ pub fn header(text: &str) -> Option<Header<'_>> {
 }
 
 /// Splits a text. Headings count only in a paste.
-pub fn split(text: &str, paste: bool) -> Split {
-    split_recalling(text, paste, &mut |_| None)
-}
-
-/// The same, without reading a block again if `recall`, given its start, knows its length and whether it is wide.
-pub fn split_recalling(text: &str, paste: bool, recall: &mut dyn FnMut(usize) -> Option<(usize, bool)>) -> Split {
+///
+/// A block is not read again if `recall`, given its start, knows its length and whether it is wide.
+pub fn split(text: &str, paste: bool, recall: &mut dyn FnMut(usize) -> Option<(usize, bool)>) -> Split {
     let mut pieces = Split::new();
     let mut lexer = Lexer::new(text);
     let mut at = 0;

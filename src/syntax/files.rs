@@ -131,7 +131,7 @@ impl Parsed {
             role == Role::Variables || !paste && file.path.ends_with(".json") || paste && is_json_configuration(text);
         let pieces = match undivided {
             true => vec![Piece { kind: PieceKind::Whole, range: 0..text.len() }],
-            false => source::split_recalling(text, paste, &mut |start| {
+            false => source::split(text, paste, &mut |start| {
                 let (chunk, wide) = cache.take_leading(&text[start..])?;
                 let length = chunk.span.range().len();
                 recalled.push_back((start, chunk));

@@ -327,3 +327,18 @@ fn no_fix_closes_a_cycle() {
     let group = resource("resource_group.g", r#"name = "rg"; tags = { vault = azurerm_key_vault.v.id }"#);
     assert_eq!(RULE.warns(&[&group, &in_group(r#""rg""#)], PAIR).fixes, []);
 }
+
+#[test]
+fn a_finding_assumes_only_the_field_that_it_reads() {
+    let settings = r#"variable "g" { default = "rg" }; variable "size" { default = 1 }; locals { s = { g = var.g, size = var.size } }"#;
+    let finding = RULE.warns(&[GROUP, settings, &in_group("local.s.g")], PAIR);
+    assert_eq!(finding.assumptions, ["`var.g` keeps its default, `\"rg\"`"]);
+}
+
+#[test]
+fn a_release_that_makes_its_own_namespace_needs_none() {
+    let namespace = r#"resource "kubernetes_namespace" "n" { metadata { name = "shop" } }"#;
+    let release = |own| format!(r#"resource "helm_release" "r" {{ namespace = "shop"; create_namespace = {own} }}"#);
+    RULE.warns(&[namespace, &release(false)], "helm_release.r kubernetes_namespace.n");
+    RULE.quiet(&[namespace, &release(true)]);
+}
