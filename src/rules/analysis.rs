@@ -6,7 +6,7 @@ use super::Finding;
 use crate::azure::Choice;
 use crate::config::{self, Config};
 use crate::graph::Graph;
-use crate::source::{Kind, Refusal, Workspace, not_terraform};
+use crate::source::{File, Kind, Refusal, Workspace, not_terraform};
 use crate::syntax::{Cache, Parsed};
 
 struct Input {
@@ -63,6 +63,13 @@ impl Analysis {
 
 /// A verdict of "clean" on text that was never read would be a lie.
 fn refuse_foreign(workspace: &Workspace, parsed: &Parsed) -> Result<(), Refusal> {
+    let has_no_lines = |text: &str| !text.contains('\n') && text.trim_end().contains('\r') && !text.contains('\0');
+    let mut files = parsed.units.iter().map(|unit| &workspace.files[unit.span.file as usize]);
+    if let Some(File { path, .. }) = files.find(|file| has_no_lines(&file.text)) {
+        return Err(Refusal(format!(
+            "The lines of {path} end in a lone carriage return, which Terraform does not take for a line break. Save it with LF or CRLF."
+        )));
+    }
     let mut chunks = parsed.units.iter().flat_map(|unit| &unit.chunks);
     if !parsed.log.errors.is_empty() || chunks.any(|chunk| !chunk.body.blocks.is_empty() || chunk.error.is_some()) {
         return Ok(());

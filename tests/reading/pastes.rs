@@ -111,6 +111,7 @@ fn other_text_is_named() {
         ("Terraform will perform the following actions:\n  + resource \"a_b\" \"c\" {\n    }", "output of a plan"),
         ("PK\u{3}\u{4}\0\0tfplan", "binary"),
         ("# Empty, so that the folder is listed.", "only comments"),
+        ("locals {\r  a = 1\r}\r", "lone carriage return"),
         ("<html></html>", "HTML"),
         ("name = \"a\"", "variable values"),
         ("My resource is broken.", "plain text"),
