@@ -55,7 +55,8 @@ function terraformGraph(plan, folder) {
   rmSync(copy, { recursive: true, force: true });
   cpSync(folder, copy, { recursive: true });
   if (spawnSync("terraform", [`-chdir=${copy}`, "init", "-backend=false"]).status !== 0) return NaN;
-  return measure(plan, ["terraform", `-chdir=${copy}`, "graph"], [0]).time;
+  // It can take half a minute, and is not the peer that the target names.
+  return measure({ ...plan, runs: 1 }, ["terraform", `-chdir=${copy}`, "graph"], [0]).time;
 }
 
 /** @type {(plan: Plan) => void} */

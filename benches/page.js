@@ -213,26 +213,54 @@ export const features = (plan) =>
     }
   });
 
+/** The browser's own figure leaves wasm out. The glue reads a heap through `subarray`, which shows its size. */
+const WATCH_WASM = `{
+  const { subarray } = Uint8Array.prototype;
+  globalThis.wasmBytes = 0;
+  Uint8Array.prototype.subarray = function (...bounds) {
+    if (this.buffer.byteLength % 65536 === 0) wasmBytes = Math.max(wasmBytes, this.buffer.byteLength);
+    return subarray.apply(this, bounds);
+  };
+  undefined;
+}`;
+
+/** The largest renderer is the page's; the others are Chromium's own. @type {(page: Page) => Promise<number>} */
+async function rendererBytes(page) {
+  const session = await page.context().browser()?.newBrowserCDPSession();
+  const { processInfo = [] } = (await session?.send("SystemInfo.getProcessInfo")) ?? {};
+  const ids = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id);
+  const { stdout } = spawnSync("ps", ["-o", "rss=", "-p", ids.join(",")], { encoding: "utf8" });
+  return Math.max(...stdout.trim().split(/\s+/).map(Number)) * 1024;
+}
+
 /** @type {(plan: Plan, edits: number) => Promise<void>} */
 export const memory = (plan, edits) =>
   withBrowser(async (open) => {
     const row = table(
       "The page's memory",
-      "Page and worker together, wasm included, after garbage collection. Targets: under 300 MB, and no growth (5% is allowed for the undo history).",
-      ["Input", "After the paste", `After ${edits / 10} edits`, `After ${edits} more`, "Growth"],
+      "After garbage collection. Targets: under 300 MB, and no growth (5% is allowed for the undo history).",
+      ["Input", "Of", "After the paste", `After ${edits / 10} edits`, `After ${edits} more`, "Growth"],
     );
     for (const input of plan.inputs) {
       const page = await open();
-      /** @type {(turns: number) => Promise<number>} */
+      /** @type {{ evaluate: (script: string) => Promise<number> }[]} */
+      const realms = [page, ...page.workers()];
+      await Promise.all(realms.map((realm) => realm.evaluate(WATCH_WASM)));
+      /** @type {(turns: number) => Promise<number[]>} */
       const bytesAfter = async (turns) => {
         for (let turn = 0; turn < turns; turn++) await keystroke(page, turn);
-        return page.evaluate("performance.measureUserAgentSpecificMemory().then(({ bytes }) => bytes)");
+        const objects = await page.evaluate("performance.measureUserAgentSpecificMemory().then(({ bytes }) => bytes)");
+        const heaps = await Promise.all(realms.map((realm) => realm.evaluate("wasmBytes")));
+        return [heaps.reduce((all, heap) => all + heap), objects, await rendererBytes(page)];
       };
       await timedPaste(page, pasteOf(input));
       await enterLastString(page);
-      const [pasted, warm, late] = [await bytesAfter(0), await bytesAfter(edits / 10), await bytesAfter(edits)];
-      const growth = judged(`${((late / warm - 1) * 100).toFixed(1)}%`, late > warm * 1.05);
-      row(input.name, mb(pasted), mb(warm), judged(mb(late), late > 300e6), growth);
+      const stages = [await bytesAfter(0), await bytesAfter(edits / 10), await bytesAfter(edits)];
+      ["Both wasm heaps", "JavaScript and DOM", "Chromium's renderer process"].forEach((part, index) => {
+        const [pasted, warm, late] = stages.map((stage) => stage[index]);
+        const growth = judged(`${((late / warm - 1) * 100).toFixed(1)}%`, late > warm * 1.05);
+        row(input.name, part, mb(pasted), mb(warm), judged(mb(late), late > 300e6), growth);
+      });
     }
   });
 
