@@ -143,7 +143,7 @@ fn shown_value(evaluator: &Evaluator<'_>, variable: NodeId) -> Option<String> {
     let value = evaluator.node(None, variable);
     let text = evaluator.render(&value, VALUE_ROOM);
     let named = |text: &str| {
-        ["password", "secret", "token", "_key", "connection_string"]
+        ["passw", "passphrase", "secret", "token", "_key", "connection_string", "connectionstring"]
             .iter()
             .any(|word| text.to_lowercase().contains(word))
     };

@@ -342,3 +342,12 @@ fn a_release_that_makes_its_own_namespace_needs_none() {
     RULE.warns(&[namespace, &release(false)], "helm_release.r kubernetes_namespace.n");
     RULE.quiet(&[namespace, &release(true)]);
 }
+
+#[test]
+fn an_assumed_value_that_is_named_like_a_secret_is_not_shown() {
+    for name in ["db_password", "db_passwd", "passphrase", "ConnectionString"] {
+        let variable = format!(r#"variable "{name}" {{ default = "rg" }}"#);
+        let finding = RULE.warns(&[GROUP, &variable, &in_group(&format!("var.{name}"))], PAIR);
+        assert_eq!(finding.assumptions, [format!("`var.{name}` keeps its default")]);
+    }
+}
