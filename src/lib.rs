@@ -3,6 +3,8 @@
 //! The modules are layers, and each uses only those declared before it. [`engine::Session`] is the
 //! way in; `docs/architecture.md` has the tour.
 
+pub mod sorting;
+
 pub mod source;
 
 pub mod syntax;
@@ -33,6 +35,9 @@ pub mod worker;
 
 #[cfg(not(target_arch = "wasm32"))]
 pub mod cli;
+
+#[cfg(all(feature = "worker", target_arch = "wasm32"))]
+pub mod port;
 
 #[cfg(all(feature = "web", target_arch = "wasm32"))]
 pub mod ui;

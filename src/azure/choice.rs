@@ -4,15 +4,17 @@ use super::facts::releases::{self, Versions, versions};
 use super::facts::renames::{SPELLINGS, Spelling};
 use super::facts::{roles, short};
 use crate::config::{Config, DeclKind, NodeId, Requirement, Version};
+use crate::sorting::Arrange;
 use crate::source::{Refusal, Span};
 
-#[derive(Debug, Clone)]
 pub struct Choice {
     pub version: Version,
     /// Ends the sentence "azurerm 3.62.1, ...".
     pub reason: String,
     /// Nothing but its being the newest speaks for its major version.
     pub is_guess: bool,
+    /// The spellings in use that only some versions have.
+    pub spellings: Vec<&'static Spelling>,
 }
 
 /// Each use of a spelling that only some versions have.
@@ -35,7 +37,7 @@ fn spellings<'c>(config: &'c Config<'_>) -> impl Iterator<Item = (NodeId, &'stat
 }
 
 /// Each such spelling once.
-pub fn spellings_in_use(config: &Config<'_>) -> Vec<&'static Spelling> {
+fn spellings_in_use(config: &Config<'_>) -> Vec<&'static Spelling> {
     let mut seen = rustc_hash::FxHashSet::default();
     spellings(config).map(|(_, row, _)| row).filter(|row| seen.insert(std::ptr::from_ref(*row))).collect()
 }
@@ -64,7 +66,10 @@ fn has_lax_permissions(config: &Config<'_>) -> bool {
 
 impl Choice {
     pub fn new(config: &Config<'_>) -> Result<Self, Refusal> {
-        let firm = |version, reason: &str| Ok(Self { version, reason: reason.to_owned(), is_guess: false });
+        let spellings = spellings_in_use(config);
+        let firm = |version, reason: &str| {
+            Ok(Self { version, reason: reason.to_owned(), is_guess: false, spellings: spellings.clone() })
+        };
         if let Some(chosen) = &config.workspace.settings.provider_version {
             let version = Version::parse(chosen)
                 .ok_or_else(|| Refusal(format!("\"{chosen}\" is not a provider version. Write one such as 3.73.0.")))?;
@@ -82,13 +87,18 @@ impl Choice {
         {
             return firm(version, "as the pasted text says");
         }
-        Ok(Self::newest(config, &requirements))
+        Ok(Self::newest(config, &requirements, spellings))
     }
 
-    fn newest(config: &Config<'_>, requirements: &[Requirement]) -> Self {
+    /// Whether to write 5.0's spelling. A guess at the version is not enough, since most configurations are older.
+    pub fn writes_five(&self) -> bool {
+        self.version.0 >= 5 && !self.is_guess
+    }
+
+    fn newest(config: &Config<'_>, requirements: &[Requirement], spellings: Vec<&'static Spelling>) -> Self {
         let mut candidates: Vec<Version> =
             releases::releases().chain(requirements.iter().flat_map(|it| it.constraint.bounds())).collect();
-        candidates.sort_unstable();
+        candidates.arrange();
         candidates.dedup();
         // A condition that would leave no version is passed over. True if it lowered the newest.
         let mut narrow = |allows: &dyn Fn(Version) -> bool| {
@@ -113,8 +123,7 @@ impl Choice {
             "" => format!("has `azurerm_{}`", row.type_name),
             argument => format!("has `azurerm_{}.{argument}`", row.type_name),
         };
-        let mut written: Vec<(Versions, String)> =
-            spellings_in_use(config).into_iter().map(|row| (row.versions, has(row))).collect();
+        let mut written: Vec<(Versions, String)> = spellings.iter().map(|row| (row.versions, has(row))).collect();
         written.extend(
             has_lax_permissions(config).then(|| (versions!(..(3, 0)), "takes permissions in lower case".to_owned())),
         );
@@ -125,7 +134,7 @@ impl Choice {
             }
         }
         let (oldest, version) = (candidates[0], candidates[candidates.len() - 1]);
-        Self { version, reason, is_guess: oldest.0 < version.0 }
+        Self { version, reason, is_guess: oldest.0 < version.0, spellings }
     }
 }
 

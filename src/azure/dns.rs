@@ -4,6 +4,7 @@ use super::endpoints::Endpoint;
 use super::estate::{Estate, Thing};
 use super::facts::links::{self, Subresource};
 use crate::eval::{Arg, InstanceId};
+use crate::sorting::Arrange;
 
 const ZONE: &str = "azurerm_private_dns_zone";
 
@@ -34,7 +35,7 @@ impl<'a> Estate<'a> {
             .elements()
             .into_iter()
             .map(|arg| (self.thing(&arg.value), arg, None));
-        let records = self.relations().records.get(&endpoint.id).into_iter().flatten();
+        let records = self.relations.records.get(&endpoint.id).into_iter().flatten();
         let by_hand = records.filter_map(|&record| self.zone_of(record).map(|(zone, arg)| (zone, arg, Some(record))));
         let dns = |(zone, arg, record): (Thing, Arg<'a>, Option<InstanceId>)| {
             let name = match &zone {
@@ -48,14 +49,14 @@ impl<'a> Estate<'a> {
                     .and_then(|last| last.as_str()?.split_once("/privatednszones/"))
                     .map(|(_, name)| name.to_owned()),
             };
-            Dns { links: self.relations().links.get(&zone).cloned().unwrap_or_default(), zone, name, arg, record }
+            Dns { links: self.relations.links.get(&zone).cloned().unwrap_or_default(), zone, name, arg, record }
         };
         grouped.chain(by_hand).map(dns).collect()
     }
 
     /// Whether some link names a zone that cannot be told, and so may be any zone's.
     pub fn has_unplaced_links(&self) -> bool {
-        self.relations().unplaced_links
+        self.relations.unplaced_links
     }
 
     pub(super) fn zone_of(&self, record: InstanceId) -> Option<(Thing, Arg<'a>)> {
@@ -64,7 +65,7 @@ impl<'a> Estate<'a> {
 
     /// Whether a zone holds an A record whose address cannot be traced, and so may be any endpoint's.
     pub fn has_untraced_record(&self, zone: InstanceId) -> bool {
-        self.relations().untraced.contains(&Thing::Instance(zone))
+        self.relations.untraced.contains(&Thing::Instance(zone))
     }
 
     /// The one subresource that an endpoint opens, where its target's type and its name are both known.
@@ -85,7 +86,7 @@ impl<'a> Estate<'a> {
         let named = self.by_name.get(ZONE).into_iter().flatten();
         let named = named.filter(|(name, _)| name.as_str().is_some_and(|name| subresource.resolves_in(name)));
         let mut zones: Vec<InstanceId> = named.flat_map(|(_, zones)| zones).copied().collect();
-        zones.sort_unstable_by_key(|&zone| (!self.is_managed(zone), zone));
+        zones.arrange_by_key(|&zone| (!self.is_managed(zone), zone));
         zones
     }
 

@@ -7,11 +7,11 @@ use crate::eval::{Arg, InstanceId, Object, Value};
 
 const ZONE: &str = "azurerm_private_dns_zone";
 
-/// Who points at whom. It is worked out once, and only if a rule asks.
+/// Who points at whom.
 #[derive(Default)]
-pub(super) struct Relations {
-    /// By target: the endpoint's resource, and its place among the `private_endpoint {}` blocks if it is one.
-    endpoints: FxHashMap<Thing, Vec<(InstanceId, Option<usize>)>>,
+pub(super) struct Relations<'a> {
+    /// By target.
+    endpoints: FxHashMap<Thing, Vec<Endpoint<'a>>>,
     targets: Vec<Thing>,
     /// A records, by endpoint.
     pub records: FxHashMap<InstanceId, Vec<InstanceId>>,
@@ -47,58 +47,57 @@ impl Endpoint<'_> {
 }
 
 impl<'a> Estate<'a> {
-    pub(super) fn relations(&self) -> &Relations {
-        self.relations.get_or_init(|| {
-            let mut relations = Relations::default();
-            let standalone = self
-                .managed("private_endpoint")
-                .chain(self.managed("private_link_endpoint"))
-                .chain(self.written_in_azapi("azurerm_private_endpoint"));
-            let holders = self.managed("key_vault").chain(self.managed("storage_account"));
-            let inline = holders
-                .flat_map(|id| (0..self.object(id).blocks("private_endpoint").len()).map(move |at| (id, Some(at))));
-            for place in standalone.map(|id| (id, None)).chain(inline) {
-                let Endpoint { target, subresources, .. } = self.endpoint(place);
-                if target.instance().is_none() {
-                    relations.stray.extend(
-                        subresources.elements().iter().map(|name| name.value.as_str().map(str::to_ascii_lowercase)),
-                    );
-                }
-                let places = relations.endpoints.entry(target.clone()).or_default();
-                relations.targets.extend(places.is_empty().then_some(target));
-                places.push(place);
+    pub(super) fn relate(&self) -> Relations<'a> {
+        let mut relations = Relations::default();
+        let standalone = self
+            .managed("private_endpoint")
+            .chain(self.managed("private_link_endpoint"))
+            .chain(self.written_in_azapi("azurerm_private_endpoint"));
+        let holders = self.managed("key_vault").chain(self.managed("storage_account"));
+        let inline =
+            holders.flat_map(|id| self.object(id).blocks("private_endpoint").into_iter().map(move |it| (id, Some(it))));
+        for (id, inline) in standalone.map(|id| (id, None)).chain(inline) {
+            let endpoint = self.endpoint(id, inline);
+            let Endpoint { target, subresources, .. } = &endpoint;
+            if target.instance().is_none() {
+                relations.stray.extend(
+                    subresources.elements().iter().map(|name| name.value.as_str().map(str::to_ascii_lowercase)),
+                );
             }
-            for record in self.managed("private_dns_a_record") {
-                let endpoints = self.registered_by(record, &relations);
-                if endpoints.is_empty()
-                    && self.get(record, "records").elements().iter().all(|it| it.value.attribute().is_none())
-                {
-                    relations.untraced.extend(self.zone_of(record).map(|(zone, _)| zone));
-                }
-                endpoints.into_iter().for_each(|endpoint| relations.records.entry(endpoint).or_default().push(record));
+            let known = relations.endpoints.entry(target.clone()).or_default();
+            relations.targets.extend(known.is_empty().then(|| target.clone()));
+            known.push(endpoint);
+        }
+        for record in self.managed("private_dns_a_record") {
+            let endpoints = self.registered_by(record, &relations);
+            if endpoints.is_empty()
+                && self.get(record, "records").elements().iter().all(|it| it.value.attribute().is_none())
+            {
+                relations.untraced.extend(self.zone_of(record).map(|(zone, _)| zone));
             }
-            for link in self.managed("private_dns_zone_virtual_network_link") {
-                let zone = self.linked(link, &["private_dns_zone_id", "private_dns_zone_name"], ZONE);
-                relations
-                    .links
-                    .entry(zone.map_or_else(|| Thing::Outside(Value::unknown()), |(zone, _)| zone))
-                    .or_default()
-                    .push(link);
-            }
-            relations.unplaced_links =
-                relations.links.keys().any(|zone| matches!(zone, Thing::Outside(value) if !value.is_known()));
-            for rules in self.managed("storage_account_network_rules") {
-                let account =
-                    self.linked(rules, &["storage_account_id", "storage_account_name"], "azurerm_storage_account");
-                relations.network_rules.extend(account.map(|(account, _)| (account, rules)));
-            }
+            endpoints.into_iter().for_each(|endpoint| relations.records.entry(endpoint).or_default().push(record));
+        }
+        for link in self.managed("private_dns_zone_virtual_network_link") {
+            let zone = self.linked(link, &["private_dns_zone_id", "private_dns_zone_name"], ZONE);
             relations
-        })
+                .links
+                .entry(zone.map_or_else(|| Thing::Outside(Value::unknown()), |(zone, _)| zone))
+                .or_default()
+                .push(link);
+        }
+        relations.unplaced_links =
+            relations.links.keys().any(|zone| matches!(zone, Thing::Outside(value) if !value.is_known()));
+        for rules in self.managed("storage_account_network_rules") {
+            let account =
+                self.linked(rules, &["storage_account_id", "storage_account_name"], "azurerm_storage_account");
+            relations.network_rules.extend(account.map(|(account, _)| (account, rules)));
+        }
+        relations
     }
 
-    fn endpoint(&self, (id, inline): (InstanceId, Option<usize>)) -> Endpoint<'a> {
-        let own = self.object(id);
-        let block = inline.and_then(|at| own.blocks("private_endpoint").into_iter().nth(at)).unwrap_or(own);
+    /// An endpoint's resource, or a host and one of its `private_endpoint {}` blocks.
+    fn endpoint(&self, id: InstanceId, nested: Option<Object<'a>>) -> Endpoint<'a> {
+        let (inline, block) = (nested.is_some(), nested.unwrap_or_else(|| self.object(id)));
         let [target, subresources] = match self.is_azapi(id) {
             true => [
                 "body.properties.privateLinkServiceConnections.properties.privateLinkServiceId",
@@ -110,36 +109,36 @@ impl<'a> Estate<'a> {
             ],
         };
         let (target_arg, subresources) = (block.get(target), block.get(subresources));
-        let target = if inline.is_some() { Thing::Instance(id) } else { self.thing(&target_arg.value) };
-        Endpoint { id, inline: inline.is_some(), block, target, target_arg, subresources }
+        let target = if inline { Thing::Instance(id) } else { self.thing(&target_arg.value) };
+        Endpoint { id, inline, block, target, target_arg, subresources }
     }
 
     /// The endpoint that an instance of an endpoint's block is.
     pub fn endpoint_at(&self, id: InstanceId) -> Endpoint<'a> {
-        self.endpoint((id, None))
+        self.endpoint(id, None)
     }
 
     /// Whether some endpoint whose target is out of view may open a service.
     pub fn has_stray_endpoint(&self, service: &str) -> bool {
-        let stray = &self.relations().stray;
+        let stray = &self.relations.stray;
         stray.contains(&None) || stray.contains(&Some(service.to_ascii_lowercase()))
     }
 
     /// Everything that some endpoint leads to, in the order of the text.
     pub fn endpoint_targets(&self) -> &[Thing] {
-        &self.relations().targets
+        &self.relations.targets
     }
 
-    pub fn endpoints_of(&self, target: &Thing) -> Vec<Endpoint<'a>> {
-        self.relations().endpoints.get(target).into_iter().flatten().map(|&place| self.endpoint(place)).collect()
+    pub fn endpoints_of(&self, target: &Thing) -> &[Endpoint<'a>] {
+        self.relations.endpoints.get(target).map_or(&[], Vec::as_slice)
     }
 
-    pub fn endpoints(&self) -> impl Iterator<Item = Endpoint<'a>> {
+    pub fn endpoints(&self) -> impl Iterator<Item = &Endpoint<'a>> {
         self.endpoint_targets().iter().flat_map(|target| self.endpoints_of(target))
     }
 
     /// The endpoints whose address an A record holds: by its value, perhaps through a lookup, else by its name.
-    fn registered_by(&self, record: InstanceId, relations: &Relations) -> Vec<InstanceId> {
+    fn registered_by(&self, record: InstanceId, relations: &Relations<'_>) -> Vec<InstanceId> {
         let mut found = Vec::new();
         let mut pending = vec![self.get(record, "records").value];
         for _ in 0..3 {
@@ -161,10 +160,8 @@ impl<'a> Estate<'a> {
             found.extend(
                 hosts
                     .flatten()
-                    .filter(|(id, inline)| {
-                        inline.is_none() && self.object(*id).blocks("private_dns_zone_group").is_empty()
-                    })
-                    .map(|(id, _)| id),
+                    .filter(|endpoint| !endpoint.inline && endpoint.block.blocks("private_dns_zone_group").is_empty())
+                    .map(|endpoint| endpoint.id),
             );
         }
         found

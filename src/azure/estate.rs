@@ -1,6 +1,6 @@
 //! Every instance of a configuration, found by its type, its name or its ID.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
@@ -8,6 +8,7 @@ use super::facts::{ids, names};
 use crate::config::{Config, Decl, DeclKind, NodeId, Version};
 use crate::eval::{Arg, Evaluator, InstanceId, Likeness, Object, Term, Value};
 use crate::graph::Graph;
+use crate::sorting::Arrange;
 
 /// Lookups that are resolved through one another, at most.
 const MOST_LOOKUPS: usize = 16;
@@ -60,7 +61,7 @@ pub struct Estate<'a> {
     pub(super) by_name: FxHashMap<&'a str, FxHashMap<Value, Vec<InstanceId>>>,
     azapi: FxHashMap<InstanceId, &'static str>,
     looked_up: RefCell<(FxHashMap<InstanceId, InstanceId>, usize)>,
-    pub(super) relations: OnceCell<super::endpoints::Relations>,
+    pub(super) relations: super::endpoints::Relations<'a>,
     pub(super) order: super::order::Memory,
     pub(super) crowds: super::places::Crowds,
 }
@@ -68,6 +69,7 @@ pub struct Estate<'a> {
 impl<'a> Estate<'a> {
     pub fn new(eval: &'a Evaluator<'a>, graph: &'a Graph, version: Version) -> Self {
         let config = eval.config;
+        eval.expect_all();
         let (all, by_type, by_name, azapi) = Default::default();
         let mut estate = Self {
             config,
@@ -79,7 +81,7 @@ impl<'a> Estate<'a> {
             by_name,
             azapi,
             looked_up: RefCell::default(),
-            relations: OnceCell::new(),
+            relations: super::endpoints::Relations::default(),
             order: super::order::Memory::default(),
             crowds: super::places::Crowds::default(),
         };
@@ -89,6 +91,7 @@ impl<'a> Estate<'a> {
                 frames.iter().flat_map(|&frame| eval.instances_in(frame, node)).for_each(|id| estate.add(id));
             }
         }
+        estate.relations = estate.relate();
         estate
     }
 
@@ -209,7 +212,7 @@ impl<'a> Estate<'a> {
                 candidates.retain(|&id| self.same_place(user, id) != Likeness::Different);
             }
             if candidates.len() > 1 {
-                candidates.sort_by_cached_key(|&id| {
+                candidates.arrange_by_key(|&id| {
                     (
                         self.same_place(user, id) != Likeness::Same,
                         self.eval.instance(id).frame != self.eval.instance(user).frame,

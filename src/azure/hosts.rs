@@ -91,7 +91,7 @@ impl<'a> Estate<'a> {
     }
 
     fn standalone_acl(&self, account: InstanceId) -> Option<Acl<'a>> {
-        let rules = *self.relations().network_rules.get(&Thing::Instance(account))?;
+        let rules = *self.relations.network_rules.get(&Thing::Instance(account))?;
         Some(self.acl(rules, self.object(rules)))
     }
 

@@ -6,6 +6,7 @@ use super::estate::Estate;
 use super::facts::names;
 use super::places::both;
 use crate::eval::{Arg, InstanceId, Likeness, Object, Value};
+use crate::sorting::Arrange;
 use crate::syntax::{Attribute, Expr};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -174,7 +175,7 @@ impl<'a> Estate<'a> {
             let stem = names::stem(type_name, argument);
             let mut kinds: Vec<_> =
                 self.by_name.keys().filter_map(|&kind| Some((kind, names::denotes(type_name, stem?, kind)?))).collect();
-            kinds.sort_unstable();
+            kinds.arrange();
             kinds
         })
     }

@@ -23,7 +23,7 @@ mod parents;
 mod places;
 
 pub use acls::AclEntry;
-pub use choice::{Choice, blockers, spellings_in_use};
+pub use choice::{Choice, blockers};
 pub use conflicts::Conflict;
 pub use dns::Dns;
 pub use endpoints::Endpoint;

@@ -2,15 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::sorting::{Arrange, gather};
 use crate::source::path::{self, Role};
 use crate::syntax::{Block, Expr, Parsed, Unit};
 
 /// The files of each folder, by name.
 pub(super) struct Folders<'a>(BTreeMap<&'a str, Vec<&'a Unit>>);
-
-pub(super) fn is_downloaded(folder: &str) -> bool {
-    folder.split('/').any(|part| part == ".terraform")
-}
 
 /// The folder that a `module` block names, if its source is a local path.
 pub(super) fn local_source(folder: &str, call: &Block) -> Option<String> {
@@ -41,7 +38,7 @@ fn installed(unit: &Unit) -> impl Iterator<Item = (&str, String)> {
 /// Every folder that the files so far refer to, for a caller that reads a project from disk a folder at a time.
 pub fn wanted_folders(parsed: &Parsed) -> Vec<String> {
     let named = parsed.units.iter().flat_map(|unit| called_by(unit).chain(installed(unit).map(|(_, folder)| folder)));
-    named.collect::<BTreeSet<_>>().into_iter().collect()
+    Vec::from_iter(gather::<_, BTreeSet<_>>(named))
 }
 
 impl<'a> Folders<'a> {
@@ -51,7 +48,7 @@ impl<'a> Folders<'a> {
             folders.entry(path::folder(&unit.path)).or_default().push(unit);
         }
         if sorted {
-            folders.values_mut().for_each(|units| units.sort_by_key(|unit| &unit.path));
+            folders.values_mut().for_each(|units| units.arrange_by(|a, b| a.path.cmp(&b.path)));
         }
         Self(folders)
     }
@@ -86,7 +83,7 @@ impl<'a> Folders<'a> {
 
     /// The installed modules of a root, by the dotted path of their call.
     pub fn installed(&self, root: &str) -> BTreeMap<&'a str, String> {
-        self.units(&path::join(root, ".terraform/modules")).iter().flat_map(|unit| installed(unit)).collect()
+        gather(self.units(&path::join(root, ".terraform/modules")).iter().flat_map(|unit| installed(unit)))
     }
 
     /// The folders that could be the root module, likeliest first.
@@ -98,13 +95,17 @@ impl<'a> Folders<'a> {
                 |target: &String| !target.is_empty() && !format!("{folder}/").starts_with(&format!("{target}/"));
             called.extend(units.iter().flat_map(|unit| called_by(unit)).filter(outside));
         }
-        let mut roots: Vec<&str> =
-            self.0.keys().filter_map(|folder| self.module(folder)).filter(|folder| !is_downloaded(folder)).collect();
+        let mut roots: Vec<&str> = self
+            .0
+            .keys()
+            .filter_map(|folder| self.module(folder))
+            .filter(|folder| !path::is_downloaded(folder))
+            .collect();
         if roots.iter().any(|folder| !called.contains(*folder)) {
             roots.retain(|folder| !called.contains(*folder));
         }
         let has = |folder: &str, kind| self.units(folder).iter().any(|unit| top_level(unit, kind).next().is_some());
-        roots.sort_by_cached_key(|folder| {
+        roots.arrange_by_key(|folder| {
             (folder.split_terminator('/').count(), !has(folder, "provider"), !has(folder, "module"))
         });
         roots

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::references::{Finder, Reference, denoted};
 use crate::source::Span;
-use crate::source::path::Role;
+use crate::source::path::{self, Role};
 use crate::syntax::{Block, Body, Expr, ExprKind, Step, Unit};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -135,9 +135,8 @@ impl<'a> Module<'a> {
         self.units.iter().flat_map(|unit| &unit.chunks).flat_map(|chunk| &chunk.body.blocks)
     }
 
-    /// Whether `terraform init` put it there, so that an edit would be lost.
     pub fn is_downloaded(&self) -> bool {
-        super::folders::is_downloaded(self.folder)
+        path::is_downloaded(self.folder)
     }
 
     pub fn find(&self, key: Key<'_>) -> Option<u32> {

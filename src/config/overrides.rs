@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::sorting::Arrange;
 use crate::source::path::{self, Role};
 use crate::syntax::{Block, Body, Expr, Name, Parsed};
 
@@ -20,7 +21,7 @@ pub fn merge_overrides(parsed: &mut Parsed) {
     if overrides.is_empty() {
         return;
     }
-    overrides.sort_by_key(|&index| &parsed.units[index].path);
+    overrides.arrange_by_key(|&index| &parsed.units[index].path);
     let bases = bases(parsed);
     for index in overrides {
         let folder = path::folder(&parsed.units[index].path).to_owned();

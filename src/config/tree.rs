@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::folders::{Folders, local_source};
 use super::module::{Decl, DeclKind, Key, Module};
 use super::references::Reference;
+use crate::sorting::Arrange;
 use crate::source::path::{self, Role};
 use crate::source::{Kind, Refusal, Span, Workspace, limits};
 use crate::syntax::{Parsed, Unit};
@@ -74,7 +75,7 @@ impl<'a> Config<'a> {
             .copied()
             .filter(|unit| unit.role == Role::Variables && path::auto_rank(&unit.path).is_some())
             .collect();
-        var_files.sort_by_key(|unit| (path::auto_rank(&unit.path), &unit.path));
+        var_files.arrange_by_key(|unit| (path::auto_rank(&unit.path), &unit.path));
         for name in &workspace.settings.var_files {
             var_files.extend(parsed.units.iter().find(|unit| unit.path == *name));
         }

@@ -32,7 +32,7 @@ impl Lists {
     }
 }
 
-/// A stable sort. Every caller shares this one, since each copy of a sort adds kilobytes to the download.
+/// A stable sort by a number. Layout sorts so much that it has this one beside [`crate::sorting`].
 pub fn sort(items: &mut [u32], key: &dyn Fn(u32) -> i64) {
     let mut keyed: Vec<_> = items.iter().zip(0u32..).map(|(&item, index)| (key(item), index, item)).collect();
     keyed.sort_unstable();

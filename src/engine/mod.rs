@@ -6,6 +6,8 @@ mod places;
 mod report;
 mod rewrite;
 
+use std::sync::Arc;
+
 use places::Lines;
 
 use crate::report::{Place, Report};
@@ -34,7 +36,7 @@ pub struct Session {
     lines: Lines,
     /// For each reported finding, the analysis's findings that it stands for.
     groups: Vec<Vec<usize>>,
-    report: Report,
+    report: Arc<Report>,
 }
 
 impl Session {
@@ -48,8 +50,8 @@ impl Session {
         let lines = Lines::new(&workspace);
         let analysis = Analysis::new(workspace, cache.0)?;
         let groups = report::group(analysis.results());
-        let mut session = Self { analysis, lines, groups, report: Report::default() };
-        session.report = session.make_report();
+        let mut session = Self { analysis, lines, groups, report: Arc::default() };
+        session.report = session.make_report().into();
         Ok(session)
     }
 
@@ -62,7 +64,7 @@ impl Session {
         self.analysis.workspace()
     }
 
-    pub fn report(&self) -> &Report {
+    pub fn report(&self) -> &Arc<Report> {
         &self.report
     }
 

@@ -8,8 +8,9 @@ use crate::config::{Config, DeclKind, NodeId, ScopeId};
 use crate::eval::{Assumed, Evaluator, Origin};
 use crate::report::{self, Basis, Evidence, Link, Part, Report, Variable};
 use crate::rules::{Finding, Results};
+use crate::sorting::Arrange;
 use crate::source::path::{self, Role};
-use crate::source::{Kind, Span};
+use crate::source::{Kind, Span, secrets};
 
 /// Bytes of a value that a sentence has room for.
 const VALUE_ROOM: usize = 60;
@@ -21,7 +22,7 @@ pub(super) fn group(results: &Results<'_>) -> Vec<Vec<usize>> {
     let mut groups: Vec<Vec<usize>> = Vec::new();
     let mut by_place = FxHashMap::default();
     let mut order: Vec<usize> = (0..results.findings.len()).collect();
-    order.sort_by_key(|&index| (results.findings[index].reported_severity(), results.findings[index].span()));
+    order.arrange_by_key(|&index| (results.findings[index].reported_severity(), results.findings[index].span()));
     for index in order {
         let finding = &results.findings[index];
         let same = by_place.entry((finding.rule, finding.span(), &finding.evidence[0].1)).or_insert(groups.len());
@@ -136,18 +137,10 @@ fn provider(Results { config, choice, .. }: &Results<'_>) -> Option<report::Prov
 /// A root variable's value, unless it is unknown or may be a secret: findings end up in pull requests.
 fn shown_value(evaluator: &Evaluator<'_>, variable: NodeId) -> Option<String> {
     let decl = evaluator.config.decl(variable);
-    let marked = ["sensitive", "ephemeral"]
-        .iter()
-        .filter_map(|flag| decl.body().get(flag))
-        .any(|flag| flag.kind != crate::syntax::ExprKind::Bool(false));
     let value = evaluator.node(None, variable);
     let text = evaluator.render(&value, VALUE_ROOM);
-    let named = |text: &str| {
-        ["passw", "passphrase", "secret", "token", "_key", "connection_string", "connectionstring"]
-            .iter()
-            .any(|word| text.to_lowercase().contains(word))
-    };
-    let secret = marked || value.as_bool().is_none() && (named(decl.name) || named(&text));
+    let is_named = || secrets::is_mentioned(decl.name) || secrets::is_mentioned(&text);
+    let secret = decl.is_sensitive() || value.as_bool().is_none() && is_named();
     (value.is_known() && !secret).then_some(text)
 }
 
@@ -179,7 +172,7 @@ fn skipped(config: &Config<'_>) -> Vec<Span> {
             spans.extend(unit.chunks.iter().flat_map(|chunk| &chunk.elisions));
         }
     }
-    spans.sort_unstable();
+    spans.arrange();
     spans.dedup_by(|inner, outer| outer.contains(*inner));
     spans
 }

@@ -127,6 +127,14 @@ impl<'a> Evaluator<'a> {
         Self { discreet: true, ..Self::new(config) }
     }
 
+    /// Makes room for a caller that will visit every node.
+    pub fn expect_all(&self) {
+        let nodes = self.config.nodes().len();
+        self.memo.borrow_mut().reserve(3 * nodes);
+        self.instances.borrow_mut().reserve(nodes);
+        self.expansions.borrow_mut().reserve(nodes);
+    }
+
     /// An expression's value, and what that rests on.
     pub fn evaluate(&self, expr: &Expr, env: &Env) -> (Value, Assumed) {
         self.tracked(|| self.eval(expr, env))

@@ -103,9 +103,14 @@ impl Evaluator<'_> {
 
     /// How many instances a block has, if that is known.
     pub fn count(&self, node: NodeId) -> Option<u32> {
+        let config = self.config;
+        let calls = config.ancestry(config.scope_of(node)).filter_map(|scope| config.scope(scope).call);
+        if !config.is_placeholder(node) && calls.chain([node]).all(|node| config.decl(node).repetition().is_none()) {
+            return Some(1);
+        }
         let instances = self.instances(node);
         let certain = instances.iter().all(|id| self.instances.borrow()[id.0 as usize].when.is_none());
-        (certain && !self.config.is_placeholder(node) && !self.is_full()).then_some(instances.len() as u32)
+        (certain && !config.is_placeholder(node) && !self.is_full()).then_some(instances.len() as u32)
     }
 
     /// Makes a block's instances, and gives the value of its address.

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::InstanceId;
 use crate::config::NodeId;
+use crate::sorting::{Arrange, gather};
 use crate::syntax::Name;
 
 /// A value larger or deeper than this is unknown, so that nothing that walks one can be made to run away.
@@ -162,9 +163,9 @@ impl Value {
         let mut items: Vec<Self> = items.into_iter().filter(|item| seen.insert(item.clone())).collect();
         let number = |item: &Self| if let Self::Number(Number(number)) = item { *number } else { 0.0 };
         if items.iter().any(|item| item.items().is_some() || item.fields().is_some()) {
-            items.sort_by_cached_key(super::unify::order_key);
+            items.arrange_by_key(super::unify::order_key);
         } else {
-            items.sort_by(|a, b| {
+            items.arrange_by(|a, b| {
                 let rank = |item| (Self::is_null(item), Self::as_str(item), Self::as_bool(item));
                 rank(a).cmp(&rank(b)).then(number(a).total_cmp(&number(b)))
             });
@@ -173,7 +174,7 @@ impl Value {
     }
 
     pub(super) fn map(fields: impl IntoIterator<Item = (Rc<str>, Self)>) -> Self {
-        let fields: Fields = fields.into_iter().collect();
+        let fields: Fields = gather(fields);
         let measure = Measure::of(fields.values());
         let keys: usize = fields.keys().map(|key| key.len()).sum();
         Measure { size: measure.size.saturating_add(keys), ..measure }.wrap(fields, Self::Map)

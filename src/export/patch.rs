@@ -9,11 +9,12 @@ use std::fmt::Write;
 use similar::udiff::UnifiedHunkHeader;
 use similar::{Algorithm, ChangeTag};
 
+use crate::sorting::gather;
 use crate::source::Workspace;
 
 /// The patch for every file of `after` that differs from the file of that path in `before`.
 pub fn render(before: &Workspace, after: &Workspace) -> String {
-    let old: BTreeMap<&str, &str> = before.files.iter().map(|old| (old.path.as_str(), old.text.as_str())).collect();
+    let old: BTreeMap<&str, &str> = gather(before.files.iter().map(|old| (old.path.as_str(), old.text.as_str())));
     after.files.iter().map(|new| file(&new.path, old.get(new.path.as_str()).copied(), &new.text)).collect()
 }
 

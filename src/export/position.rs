@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 
 use crate::report::{Place, Report};
+use crate::sorting::gather;
 use crate::source::Workspace;
 
 /// Both count from 1. A column counts characters, and a byte-order mark is not one.
@@ -20,10 +21,10 @@ pub(super) struct Positions(BTreeMap<(u32, u32), Position>);
 impl Positions {
     pub fn of(workspace: &Workspace, report: &Report) -> Self {
         const TOP: Position = Position { line: 1, column: 1 };
-        let mut positions: BTreeMap<(u32, u32), Position> = (report.findings.iter())
+        let ends = (report.findings.iter())
             .flat_map(|finding| &finding.evidence)
-            .flat_map(|evidence| [evidence.place.start, evidence.place.end].map(|at| ((evidence.place.file, at), TOP)))
-            .collect();
+            .flat_map(|evidence| [evidence.place.start, evidence.place.end].map(|at| ((evidence.place.file, at), TOP)));
+        let mut positions: BTreeMap<(u32, u32), Position> = gather(ends);
         let (mut current, mut swept, mut here) = (None, 0, TOP);
         for (&(file, offset), position) in &mut positions {
             let text = &workspace.files[file as usize].text;

@@ -20,7 +20,9 @@ pub fn visible(text: &str) -> Cow<'_, str> {
             _ => None,
         }
     }
-    if text.chars().any(|character| stand_in(character).is_some()) {
+    // No early exit, so that it compiles to vector instructions.
+    let is_printable = text.bytes().fold(true, |all, byte| all & (b' '..=b'~').contains(&byte));
+    if !is_printable && text.chars().any(|character| stand_in(character).is_some()) {
         text.chars().map(|character| stand_in(character).unwrap_or(character)).collect()
     } else {
         text.into()

@@ -16,7 +16,7 @@ const GROUP: &str = "private_dns_zone_group";
 const ZONE: &str = "azurerm_private_dns_zone";
 const LINK: &str = "azurerm_private_dns_zone_virtual_network_link";
 
-impl<'a> Plan<'_, 'a> {
+impl<'p, 'a> Plan<'p, 'a> {
     pub fn expand_endpoints(&mut self, host: NodeId) -> Result<(), Refused> {
         let decl = self.decl(host);
         for nested in decl.body().nested("private_endpoint") {
@@ -51,8 +51,7 @@ impl<'a> Plan<'_, 'a> {
                 value,
             });
             let ops: Vec<Op> = missing.chain(repeat.renames.clone()).collect();
-            let provider =
-                decl.body().attribute("provider").map(|it| format!("{}\n", self.texts.at(it.span))).unwrap_or_default();
+            let provider = self.provider_line(host);
             let (comments, body) = (self.take_out(nested, content.span), self.inside_of(content, &ops)?);
             self.push(Op::After {
                 anchor: decl.span,
@@ -71,7 +70,7 @@ impl<'a> Plan<'_, 'a> {
         let endpoints = self.eval.instances(host).into_iter().flat_map(|id| estate.endpoints_of(&Thing::Instance(id)));
         let zones: Vec<String> = endpoints
             .filter(|it| nested.span.contains(it.block.span))
-            .flat_map(|it| estate.dns(&it))
+            .flat_map(|it| estate.dns(it))
             .filter_map(|dns| dns.name)
             .collect();
         let mut rows = links::subresources(self.decl(host).type_name).peekable();
@@ -119,21 +118,16 @@ impl<'a> Plan<'_, 'a> {
         let anchor = self.decl(self.calls_between(scope, home).first().copied().unwrap_or(zone.node)).span;
         let name =
             self.fresh_name(scope, DeclKind::Resource, LINK, &format!("{}_{}", self.decl(zone.node).name, zone.index));
-        let by_id = self.results.choice.version.0 >= 5 && !self.results.choice.is_guess;
+        let by_id = self.results.choice.writes_five();
         let arguments: &[_] = if by_id {
             &[("private_dns_zone_id", "id")]
         } else {
             &[("resource_group_name", "resource_group_name"), ("private_dns_zone_name", "name")]
         };
-        let provider = self
-            .decl(zone.node)
-            .body()
-            .attribute("provider")
-            .filter(|_| scope == home)
-            .map(|it| format!("{}\n\n", self.texts.at(it.span)));
+        let provider = Some(self.provider_line(zone.node)).filter(|line| scope == home && !line.is_empty());
         let mut body = format!(
             "{}name = {}\n",
-            provider.unwrap_or_default(),
+            provider.map(|line| line + "\n").unwrap_or_default(),
             quote(&format!("{}-link", self.network_label(network)))
         );
         let zone_arguments = arguments
@@ -156,7 +150,7 @@ impl<'a> Plan<'_, 'a> {
             .unwrap_or_else(|| self.decl(network.node).name.to_owned())
     }
 
-    fn endpoint_of(&self, node: NodeId) -> Result<Endpoint<'a>, Refused> {
+    fn endpoint_of(&self, node: NodeId) -> Result<&'p Endpoint<'a>, Refused> {
         let estate = self.estate();
         estate
             .endpoints()
@@ -176,7 +170,7 @@ impl<'a> Plan<'_, 'a> {
         self.push(Op::Replace { at: list.span, text: format!("[{}]", self.texts.at(list.items()[0].span)) });
         // Each zone goes with the endpoint that it is for.
         let (estate, first) = (self.estate(), links::subresource("azurerm_storage_account", &names[0]));
-        let zones = estate.dns(&endpoint);
+        let zones = estate.dns(endpoint);
         let kept: Vec<&str> = zones
             .iter()
             .filter(|dns| dns.name.as_ref().zip(first).is_none_or(|(name, row)| row.resolves_in(name)))
@@ -229,7 +223,7 @@ impl<'a> Plan<'_, 'a> {
         ops.extend(block.body.nested("ip_configuration").map(|fixed| Op::Remove { at: fixed.span, keep: Vec::new() }));
         if let Some(group) = block.body.nested(GROUP).next() {
             let row = links::subresource("azurerm_storage_account", subresource);
-            ops.push(match row.map(|row| self.zone_for(like, &endpoint, row, &old)).transpose()?.flatten() {
+            ops.push(match row.map(|row| self.zone_for(like, endpoint, row, &old)).transpose()?.flatten() {
                 Some(id) => Op::Set {
                     block: group.content().span,
                     path: "private_dns_zone_ids".into(),

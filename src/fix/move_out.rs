@@ -6,6 +6,7 @@ use super::plan::Plan;
 use super::{Refused, writer};
 use crate::azure::{AccessNeed, Principal, Thing};
 use crate::config::{DeclKind, NodeId, ScopeId};
+use crate::sorting::Arrange;
 use crate::syntax::{Block, ExprKind};
 
 /// `import` blocks take `for_each` from Terraform 1.7.
@@ -188,8 +189,7 @@ impl<'a> Plan<'_, 'a> {
         body: &str,
     ) {
         let decl = self.decl(parent);
-        let provider =
-            decl.body().attribute("provider").map(|it| format!("{}\n", self.texts.at(it.span))).unwrap_or_default();
+        let provider = self.provider_line(parent);
         let links: String = form
             .links
             .iter()
@@ -219,7 +219,7 @@ impl<'a> Plan<'_, 'a> {
             .filter(|it| !it.inline && it.opens(service) != Some(false))
             .map(|it| estate.node(it.id))
             .collect();
-        nodes.sort_unstable();
+        nodes.arrange();
         nodes.dedup();
         nodes
             .into_iter()

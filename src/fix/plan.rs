@@ -82,6 +82,12 @@ impl<'a> Planner<'a> {
             .filter(move |it| config.node(scope, it.target) == node)
     }
 
+    /// The line that chooses a node's provider, or nothing, for a block that must use the same one.
+    pub fn provider_line(&self, node: NodeId) -> String {
+        let chosen = self.config.decl(node).body().attribute("provider");
+        chosen.map(|it| format!("{}\n", self.texts.at(it.span))).unwrap_or_default()
+    }
+
     /// A node's address, as code in a sentence.
     pub fn say(&self, node: NodeId) -> String {
         format!("`{}`", self.config.address(node))

@@ -22,10 +22,9 @@ impl Plan<'_, '_> {
         let zone = self.zone_id(endpoint, records[0])?;
         self.write_zone_group(endpoint, &zone);
         let address = config.decl(endpoint).address();
-        for reference in config.module(scope).decls.iter().flat_map(|decl| &decl.references) {
-            let target = config.node(scope, reference.target);
+        let readers = records.iter().flat_map(|&record| self.readers(record).map(move |it| (record, it)));
+        for (target, reference) in Vec::from_iter(readers) {
             let text = match reference.member {
-                _ if !records.contains(&target) => continue,
                 _ if reference.is_depends_on() => self.address_in_list(reference.span, &address),
                 Some("fqdn") if target == records[0] && config.decl(endpoint).repetition().is_none() => {
                     format!("{address}.private_dns_zone_configs[0].record_sets[0].fqdn")
@@ -52,7 +51,7 @@ impl Plan<'_, '_> {
         }
         let (zone, group) =
             text("zone_name").zip(text("resource_group_name")).ok_or("The record does not say which zone it is in.")?;
-        let provider = text("provider").map(|provider| format!("provider = {provider}\n")).unwrap_or_default();
+        let provider = self.provider_line(record);
         let (repeat, decl) = (self.repeat_with(endpoint), self.decl(endpoint));
         let name = self.fresh_name(self.config.scope_of(endpoint), DeclKind::Data, ZONE, decl.name);
         let text = format!(

@@ -10,6 +10,7 @@ use crate::config::{DeclKind, NodeId, ScopeId};
 use crate::eval::{Value, quote};
 use crate::graph::Cause;
 use crate::rules::Referent;
+use crate::sorting::Arrange;
 use crate::source::Span;
 
 /// `private_endpoint_blob` for `azurerm_private_endpoint.blob`, and `key_vault` for `azurerm_key_vault.this`.
@@ -53,7 +54,7 @@ impl Plan<'_, '_> {
             .filter_map(|node| Some((self.graph.chain(node, target)?, node)))
             .collect();
         found.retain(|(chain, _)| chain[0].cause != Cause::Start);
-        found.sort_by_key(|(chain, _)| chain.len());
+        found.arrange_by_key(|(chain, _)| chain.len());
         found.into_iter().map(|(_, node)| node).collect()
     }
 
@@ -180,16 +181,11 @@ impl Plan<'_, '_> {
         let config = self.config;
         let common = config.common_scope(config.scope_of(user), config.scope_of(to.node));
         for call in self.calls_between(common, config.scope_of(user)).into_iter().rev() {
-            let module = config.module(config.scope_of(user));
             let Some(read) = config.decl(user).references.iter().find(|it| it.span == at && it.address == at) else {
                 break;
             };
-            let variable = &module.decls[read.target as usize];
-            let readers = module
-                .decls
-                .iter()
-                .flat_map(|decl| &decl.references)
-                .filter(|it| it.target == read.target && !it.may_be_own);
+            let node = config.node(config.scope_of(user), read.target);
+            let (variable, readers) = (config.decl(node), self.readers(node).filter(|it| !it.may_be_own));
             let given = config
                 .decl(call)
                 .body()

@@ -59,7 +59,7 @@ impl<'a> Texts<'a> {
     /// Refuses a place whose edits would be lost, or that is not HCL.
     pub fn check_editable(&self, span: Span) -> Result<(), Refused> {
         let Some(unit) = self.config.parsed.unit_at(span) else { return Ok(()) };
-        if path::folder(&unit.path).split('/').any(|part| part == ".terraform") {
+        if path::is_downloaded(path::folder(&unit.path)) {
             Err(format!("{} was downloaded by `terraform init`, and is never edited.", unit.path))
         } else if self.config.is_json(span) {
             Err(format!("{} is JSON, which is usually generated, and is never edited.", unit.path))

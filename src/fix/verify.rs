@@ -6,6 +6,7 @@ use super::Refused;
 use crate::config::{Config, DeclKind, NodeId};
 use crate::eval::Evaluator;
 use crate::rules::{Finding, Results};
+use crate::sorting::Arrange;
 
 /// Whether losing a resource of this type loses data.
 pub(super) fn is_protected(type_name: &str) -> bool {
@@ -80,7 +81,7 @@ impl Comparison<'_, '_, '_> {
             .filter(|(_, finding)| finding.is_loud())
             .map(|(index, finding)| (index, Key::new(&self.after.config, finding)))
             .collect();
-        now.sort_by_key(|(_, key)| !same.contains_key(key));
+        now.arrange_by_key(|(_, key)| !same.contains_key(key));
         let mut is_new =
             |key: Key| allowed.get_mut(&key.subject()).filter(|left| **left > 0).map(|left| *left -= 1).is_none();
         now.into_iter().filter_map(|(index, key)| is_new(key).then_some(index)).collect()

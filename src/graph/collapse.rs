@@ -3,6 +3,7 @@
 use super::reach::Next;
 use super::{Cause, Graph};
 use crate::config::NodeId;
+use crate::sorting::Arrange;
 
 impl Graph {
     /// The nearest shown nodes that `from` waits for, each with whether only a `depends_on` leads there.
@@ -24,7 +25,7 @@ impl Graph {
             found.extend(shown(edge.to).then_some((edge.to, true)));
             if shown(edge.to) { Next::Skip } else { Next::Follow }
         });
-        found.sort_unstable();
+        found.arrange();
         found.dedup_by_key(|(node, _)| *node);
         found
     }

@@ -1,6 +1,7 @@
 //! The loops that Terraform refuses.
 
 use super::{Cause, Edge, Graph};
+use crate::sorting::Arrange;
 
 /// Edges looked at while searching one tangle for a shorter loop than the first found.
 const EFFORT: usize = 2_000_000;
@@ -11,7 +12,7 @@ impl Graph {
         let mut cycles = Vec::new();
         for tangle in &self.tangles {
             let mut starts = tangle.clone();
-            starts.sort_unstable();
+            starts.arrange();
             let spent = std::cell::Cell::new(0);
             let certain = |edge: &Edge| {
                 spent.set(spent.get() + 1);

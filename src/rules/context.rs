@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::referral::Trials;
 use super::{Intent, Referent, Remedy};
 use crate::azure::facts::renames::Spelling;
-use crate::azure::{self, Choice, Estate, NetworkNeed};
+use crate::azure::{Choice, Estate, NetworkNeed};
 use crate::config::{DeclKind, NodeId, Reference, Version};
 use crate::eval::{Env, Evaluator, InstanceId, Origin, Value, quote};
 use crate::graph::{Cause, Graph};
@@ -24,7 +24,6 @@ pub(super) struct Context<'a> {
     /// Tells whether two values are the same for any input.
     pub bare: &'a Evaluator<'a>,
     pub network_needs: Vec<NetworkNeed<'a>>,
-    spellings: OnceCell<Vec<&'static Spelling>>,
     references: OnceCell<References>,
     oldest: OnceCell<Version>,
     pub trials: Trials,
@@ -58,7 +57,6 @@ impl<'a> Context<'a> {
             estate,
             choice,
             bare,
-            spellings: OnceCell::new(),
             references: OnceCell::new(),
             oldest: OnceCell::new(),
             trials: Trials::default(),
@@ -160,8 +158,7 @@ impl<'a> Context<'a> {
 
     /// The spellings in use that a version lacks.
     pub fn blocking(&self, version: Version) -> Vec<&'static Spelling> {
-        let used = self.spellings.get_or_init(|| azure::spellings_in_use(self.config));
-        used.iter().copied().filter(|row| !row.versions.has(version)).collect()
+        self.choice.spellings.iter().copied().filter(|row| !row.versions.has(version)).collect()
     }
 
     /// Whether the configuration could move to a version, as far as the known renames tell.
@@ -185,11 +182,6 @@ impl<'a> Context<'a> {
         self.can_upgrade(to).then(|| {
             Remedy::review(format!("Upgrade azurerm to {to}"), self.upgrade_cost(to), [Intent::Upgrade { to }])
         })
-    }
-
-    /// Whether to write 5.0's spelling. A guess at the version is not enough, since most configurations are older.
-    pub fn writes_five(&self) -> bool {
-        self.version.0 >= 5 && !self.choice.is_guess
     }
 
     /// How `user`'s block can name the instance that `pick` gives for each of its own instances.

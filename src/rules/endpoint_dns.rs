@@ -16,15 +16,15 @@ pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
     let (mut wanted, mut seen) = (None, FxHashSet::default());
     for endpoint in cx.endpoints().filter(|endpoint| !cx.is_azapi(endpoint.id)) {
-        let zones = cx.dns(&endpoint);
+        let zones = cx.dns(endpoint);
         let closed =
             || cx.host(&endpoint.target).is_some_and(|host| matches!(host.reach(), Reach::Closed | Reach::Filtered));
         if zones.is_empty() {
-            findings.extend(unregistered(cx, &endpoint, closed()));
-        } else if let Some(finding) = wrong_zone(cx, &endpoint, &zones, &mut wanted) {
+            findings.extend(unregistered(cx, endpoint, closed()));
+        } else if let Some(finding) = wrong_zone(cx, endpoint, &zones, &mut wanted) {
             findings.push(finding);
         } else {
-            let subresource = cx.subresource(&endpoint);
+            let subresource = cx.subresource(endpoint);
             let serves = |dns: &Dns<'_>| subresource.is_none_or(|it| dns.may_serve(it));
             findings.extend(
                 zones
@@ -33,9 +33,9 @@ pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
                         // A zone that many endpoints share lacks its link only once.
                         let fresh = dns.links.is_empty() && serves(dns) && seen.insert((dns.zone.clone(), closed()));
                         [
-                            fresh.then(|| unlinked(cx, &endpoint, dns, closed())).flatten(),
-                            by_hand(cx, &endpoint, dns),
-                            conditional_link(cx, &endpoint, dns),
+                            fresh.then(|| unlinked(cx, endpoint, dns, closed())).flatten(),
+                            by_hand(cx, endpoint, dns),
+                            conditional_link(cx, endpoint, dns),
                         ]
                     })
                     .flatten(),
@@ -140,8 +140,8 @@ type Wanted = FxHashMap<Thing, Option<String>>;
 fn wanted_names(cx: &Context<'_>) -> Wanted {
     let mut wanted = Wanted::default();
     for endpoint in cx.endpoints() {
-        let name = cx.subresource(&endpoint).and_then(Subresource::zone);
-        for dns in cx.dns(&endpoint) {
+        let name = cx.subresource(endpoint).and_then(Subresource::zone);
+        for dns in cx.dns(endpoint) {
             wanted.entry(dns.zone).or_insert_with(|| name.clone()).take_if(|other| Some(&*other) != name.as_ref());
         }
     }

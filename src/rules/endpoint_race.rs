@@ -20,11 +20,9 @@ pub(super) fn closed_host<'a>(cx: &Context<'a>, need: &NetworkNeed<'a>) -> Optio
 }
 
 fn finding(cx: &Context<'_>, need: &NetworkNeed<'_>) -> Option<Finding> {
-    let mut endpoints = cx.endpoints_of(&need.host);
-    endpoints.retain(|endpoint| !endpoint.inline && endpoint.opens(need.object.service) != Some(false));
+    let may_open = |endpoint: &&Endpoint<'_>| !endpoint.inline && endpoint.opens(need.object.service) != Some(false);
     // Which network the runner is in cannot be told, so any one whole way in will do.
-    let (endpoint, missing) = endpoints
-        .iter()
+    let (endpoint, missing) = (cx.endpoints_of(&need.host).iter().filter(may_open))
         .map(|endpoint| (endpoint, not_awaited(cx, need.user, endpoint)))
         .min_by_key(|(_, missing)| missing.len())?;
     let host = (!missing.is_empty()).then(|| closed_host(cx, need))??;

@@ -10,7 +10,7 @@ use crate::report::Severity;
 const ACCOUNT: &str = "azurerm_storage_account";
 
 pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
-    let asked = cx.endpoints().filter_map(|endpoint| unknown(cx, &endpoint).or_else(|| several(cx, &endpoint)));
+    let asked = cx.endpoints().filter_map(|endpoint| unknown(cx, endpoint).or_else(|| several(cx, endpoint)));
     asked.chain(cx.network_needs.iter().filter_map(|need| unserved(cx, need))).collect()
 }
 

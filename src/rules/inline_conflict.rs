@@ -5,6 +5,7 @@ use crate::azure::Conflict;
 use crate::azure::facts::conflicts::TwoForms;
 use crate::config::NodeId;
 use crate::report::Severity;
+use crate::sorting::Arrange;
 
 /// The nested blocks that have a resource to become.
 const MOVABLE: [&str; 4] = ["access_policy", "subnet", "security_rule", "route"];
@@ -13,7 +14,7 @@ pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
     let conflicts = cx.conflicts();
     let mut by_parent: Vec<&Conflict> = conflicts.iter().collect();
     let key = |conflict: &Conflict| (cx.node(conflict.parent), conflict.forms.inline);
-    by_parent.sort_by_key(|conflict| (key(conflict), !conflict.certain));
+    by_parent.arrange_by_key(|conflict| (key(conflict), !conflict.certain));
     by_parent.chunk_by(|a, b| key(a) == key(b)).map(|group| finding(cx, group)).collect()
 }
 

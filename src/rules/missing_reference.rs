@@ -8,13 +8,14 @@ use super::{Context, Finding, Intent, Remedy, early_read, referral};
 use crate::azure::{Form, Mention};
 use crate::config::{DeclKind, NodeId};
 use crate::report::{LinkKind, Severity};
+use crate::sorting::Arrange;
 use crate::source::lexer::is_word;
 use crate::syntax::Expr;
 
 pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
     let mut mentions = cx.mentions();
     // The gravest instance of each place speaks for the rest.
-    mentions.sort_by_cached_key(|it| {
+    mentions.arrange_by_key(|it| {
         (cx.node(it.user), it.arg.span, cx.node(it.target), cx.waits(it.user, it.target), it.doubtful)
     });
     mentions.dedup_by_key(|it| (cx.node(it.user), it.arg.span, cx.node(it.target)));

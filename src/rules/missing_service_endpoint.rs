@@ -19,7 +19,8 @@ fn finding(cx: &Context<'_>, entry: &AclEntry<'_>) -> Option<Finding> {
         return None;
     }
     let (list, block) = (cx.get(entry.subnet, "service_endpoints"), subnet.header());
-    let intent = if subnet.body().nested("service_endpoint").next().is_some() || list.expr.is_none() && cx.writes_five()
+    let intent = if subnet.body().nested("service_endpoint").next().is_some()
+        || list.expr.is_none() && cx.choice.writes_five()
     {
         Intent::AddNested { block, text: format!("service_endpoint {{\n  service = {}\n}}", quote(service)) }
     } else {

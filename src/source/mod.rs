@@ -7,6 +7,7 @@ pub mod lexer;
 pub mod log;
 mod paste;
 pub mod path;
+pub mod secrets;
 mod sniff;
 mod span;
 mod workspace;

@@ -41,6 +41,11 @@ pub fn auto_rank(path: &str) -> Option<u8> {
     }
 }
 
+/// Whether `terraform init` put a folder there, so that an edit in it would be lost.
+pub fn is_downloaded(folder: &str) -> bool {
+    folder.split('/').any(|part| part == ".terraform")
+}
+
 pub fn file_name(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
 }

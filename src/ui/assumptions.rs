@@ -6,6 +6,7 @@ use web_sys::Event;
 use super::app::App;
 use super::widgets::{button, numbered, prose};
 use crate::report::Variable;
+use crate::sorting::Arrange;
 
 /// Rows of one kind that are drawn.
 const ROWS: usize = 200;
@@ -106,7 +107,7 @@ fn VariableFiles(app: App) -> impl IntoView {
         let (read, others) = (&report.basis.var_files, &report.basis.other_var_files);
         let is_automatic = |path: &String| read.contains(path) && !project.settings.var_files.contains(path);
         let mut files: Vec<_> = read.iter().chain(others).map(|path| (!is_automatic(path), path.clone())).collect();
-        files.sort_unstable();
+        files.arrange();
         files.dedup();
         files
     });

@@ -16,10 +16,6 @@ extern "C" {
     pub async fn copy(text: &str) -> Result<JsValue, JsValue>;
 }
 
-pub fn log_panics() {
-    std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&panic.to_string().into())));
-}
-
 pub fn mark_after_paint(name: &'static str) {
     request_animation_frame(move || _ = Timeout::new(0, move || mark(name)).forget());
 }

@@ -1,19 +1,17 @@
 //! The line to the worker: starts it, carries messages, and replaces it when it dies or hangs.
 
-use std::cell::RefCell;
-use std::sync::Arc;
-
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use js_sys::{Array, Uint8Array};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::prelude::*;
-use web_sys::{DedicatedWorkerGlobalScope, Event, MessageEvent, Worker};
+use web_sys::Worker;
 
 use super::app::{App, State, Verdict, assign};
 use super::browser;
-use crate::worker::{Analysis, Outbox, Received, Request, Response, Server};
+use crate::port::bytes_of;
+use crate::worker::{Analysis, Outbox, Received, Request, Response};
 
 /// Milliseconds after which a silent worker counts as hung. Input at the limits takes a few seconds.
 const PATIENCE: u32 = 20_000;
@@ -31,23 +29,6 @@ pub struct Client {
     watchdog: Option<Timeout>,
     /// Why no worker could be started.
     failure: Option<String>,
-}
-
-/// Runs in the worker: answers each message.
-pub fn serve() {
-    browser::log_panics();
-    let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
-    let server = RefCell::new(Server::default());
-    let port = scope.clone();
-    let answer = Closure::<dyn Fn(Event)>::new(move |event: Event| {
-        let reply = Uint8Array::from(&*server.borrow_mut().reply(&bytes_of(&event)));
-        port.post_message_with_transfer(&reply, &Array::of1(&reply.buffer())).unwrap_throw();
-    });
-    scope.set_onmessage(Some(answer.into_js_value().unchecked_ref()));
-}
-
-fn bytes_of(event: &Event) -> Vec<u8> {
-    event.unchecked_ref::<MessageEvent>().data().unchecked_into::<Uint8Array>().to_vec()
 }
 
 impl State {
@@ -114,11 +95,11 @@ impl State {
 
     fn show(self: App, Analysis { report, diagram }: Analysis) {
         if let Some(diagram) = diagram {
-            self.diagram.set(Arc::new(diagram));
+            self.diagram.set(diagram);
         }
         if let Some(report) = report {
             let selected = untrack(|| self.finding_at(self.finding.get()?));
-            self.verdict.set(report.map_or_else(|why| Verdict::Refused(why.0), |report| Verdict::Ready(report.into())));
+            self.verdict.set(report.map_or_else(|why| Verdict::Refused(why.0), Verdict::Ready));
             self.keep_selection(selected);
         }
         assign(self.stale, false);

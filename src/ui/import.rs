@@ -11,6 +11,7 @@ use super::browser::{field, reason};
 use super::changes::{Incoming, Origin};
 use crate::diagram::View;
 use crate::export::text::counted;
+use crate::sorting::Arrange;
 use crate::source::{File, Kind, Refusal, Workspace};
 use crate::worker::{Request, Response, decode_file, is_wanted};
 
@@ -95,7 +96,7 @@ impl State {
         if files.is_empty() {
             return self.refuse(Refusal("It holds no Terraform files.".into()));
         }
-        files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        files.arrange_by(|a, b| a.path.cmp(&b.path));
         match files.len() {
             1 => self.stop_working(),
             count => self.done(format!("Read {}.", counted(count, "file"))),

@@ -30,11 +30,9 @@ mod widgets;
 
 use leptos::prelude::*;
 
-pub use client::serve;
-
 /// Shows the page.
 pub fn start() {
-    browser::log_panics();
+    crate::port::log_panics();
     mount_to_body(|| {
         let app = app::State::create();
         app.start_worker();

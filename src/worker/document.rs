@@ -8,6 +8,8 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use crate::sorting::Arrange;
+
 /// Bytes that are measured at a time.
 const STRIDE: usize = 4096;
 
@@ -68,7 +70,7 @@ impl Document {
     /// The editor's offset of each byte, in one pass. Bytes past the end count as the end.
     pub fn offsets(&self, bytes: &[u32]) -> Vec<u32> {
         let mut order: Vec<usize> = (0..bytes.len()).collect();
-        order.sort_unstable_by_key(|&index| bytes[index]);
+        order.arrange_by_key(|&index| bytes[index]);
         let mut offsets = vec![0; bytes.len()];
         let (mut at, mut offset) = (self.mark, 0);
         for index in order {

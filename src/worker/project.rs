@@ -4,6 +4,7 @@
 
 use super::Document;
 use crate::report::{Change, Part};
+use crate::sorting::Arrange;
 use crate::source::{File, Kind, Refusal, Settings, Workspace};
 
 /// Never without a document.
@@ -72,7 +73,7 @@ impl Project {
     /// Adds documents, in place of any that have their paths.
     pub fn merge(&mut self, documents: Vec<Document>) {
         let mut paths: Vec<&str> = documents.iter().map(|document| document.path.as_str()).collect();
-        paths.sort_unstable();
+        paths.arrange();
         self.documents.retain(|document| paths.binary_search(&document.path.as_str()).is_err());
         self.documents.extend(documents);
     }

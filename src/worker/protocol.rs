@@ -3,6 +3,8 @@
 //! A message is a number and a body, in postcard's encoding; a reply repeats its request's number.
 //! Both ends always come from one build, so nothing here is versioned. Offsets count bytes.
 
+use std::sync::Arc;
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -110,9 +112,9 @@ pub enum Response {
 /// Each part is absent where it has not changed.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Analysis {
-    pub report: Option<Result<Report, Refusal>>,
+    pub report: Option<Result<Arc<Report>, Refusal>>,
     /// Its places are blank, or each keystroke would change it. [`Request::Locate`] gives them.
-    pub diagram: Option<Diagram>,
+    pub diagram: Option<Arc<Diagram>>,
 }
 
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,5 +1,7 @@
 //! The worker's end: answers requests about the workspace that it was last given.
 
+use std::sync::Arc;
+
 use super::protocol::{self, Analysis, Preview, Request, Response, Update, Wish};
 use super::{archive, manual};
 use crate::diagram::{Diagram, Drawer, View};
@@ -20,7 +22,7 @@ pub struct Server {
     /// The graph behind `sent`.
     graph: Graph,
     /// The diagram that the page has.
-    sent: Option<Diagram>,
+    sent: Option<Arc<Diagram>>,
 }
 
 impl Server {
@@ -76,7 +78,7 @@ impl Server {
         }
     }
 
-    fn analyse(&mut self, update: Update) -> Option<Result<Report, Refusal>> {
+    fn analyse(&mut self, update: Update) -> Option<Result<Arc<Report>, Refusal>> {
         match update {
             Update::Unchanged => return None,
             Update::Edited { splices, settings } => {
@@ -91,14 +93,14 @@ impl Server {
         self.previewed = None;
         let cache = self.session.take().map(Session::into_cache).unwrap_or_default();
         let session = Session::with_cache(self.workspace.clone(), cache);
-        Some(session.map(|session| self.session.insert(session).report().clone()))
+        Some(session.map(|session| Arc::clone(self.session.insert(session).report())))
     }
 
-    fn draw(&mut self, view: &View) -> Option<Diagram> {
+    fn draw(&mut self, view: &View) -> Option<Arc<Diagram>> {
         let session = self.previewed.as_ref().or(self.session.as_ref())?;
         self.graph = session.graph(view.detail());
         let diagram = self.drawer.draw(&self.graph, &session.report().findings, view);
-        (self.sent.as_ref() != Some(&diagram)).then(|| self.sent.insert(diagram).clone())
+        (self.sent.as_deref() != Some(&diagram)).then(|| Arc::clone(self.sent.insert(diagram.into())))
     }
 
     /// Nodes and modules, each with its place. A placeholder's is only a mention, unless it stands for a module.

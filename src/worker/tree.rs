@@ -1,5 +1,7 @@
 //! Paths as the rows of a file tree.
 
+use crate::sorting::Arrange;
+
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Row {
     /// A folder's ends in `/`.
@@ -27,7 +29,7 @@ pub fn rows(paths: &[String], open: &[String]) -> Vec<Row> {
         [folder, "\0", name].concat()
     };
     let mut order: Vec<(String, usize)> = paths.iter().map(|path| key(path)).zip(0..).collect();
-    order.sort_unstable();
+    order.arrange();
 
     let mut rows = Vec::new();
     let mut previous = "";

@@ -79,7 +79,7 @@ fn any_text_gives_sound_places_and_the_cache_changes_nothing() {
             cache = cached.map(Session::into_cache).unwrap_or_default();
             let Ok(session) = fresh else { continue };
             let (report, graph) = result(&session);
-            let mut places = [report.skipped, session.references(0, at)].concat();
+            let mut places = [report.skipped.clone(), session.references(0, at)].concat();
             places.extend(report.findings.iter().flat_map(|finding| &finding.evidence).map(|it| it.place));
             places.extend(graph.nodes.iter().map(|node| node.place).chain(report.parts.iter().map(|it| it.place)));
             places.extend(session.definition(0, at).into_iter().chain(session.hover(0, at).map(|it| it.place)));

@@ -345,7 +345,7 @@ fn a_release_that_makes_its_own_namespace_needs_none() {
 
 #[test]
 fn an_assumed_value_that_is_named_like_a_secret_is_not_shown() {
-    for name in ["db_password", "db_passwd", "passphrase", "ConnectionString"] {
+    for name in ["db_password", "db_passwd", "passphrase", "ConnectionString", "admin_pwd", "token_github", "sshKey"] {
         let variable = format!(r#"variable "{name}" {{ default = "rg" }}"#);
         let finding = RULE.warns(&[GROUP, &variable, &in_group(&format!("var.{name}"))], PAIR);
         assert_eq!(finding.assumptions, [format!("`var.{name}` keeps its default")]);

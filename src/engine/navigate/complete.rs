@@ -6,6 +6,7 @@ use super::Cursor;
 use crate::config::{Decl, DeclKind, NodeId};
 use crate::engine::Session;
 use crate::report::{Completion, Completions};
+use crate::sorting::Arrange;
 use crate::source::lexer::{Lexer, Token, is_word};
 use crate::source::{Span, line_around};
 
@@ -42,7 +43,7 @@ impl Cursor<'_> {
         };
         let (stem, last) = typed.split_at(typed.rfind('.').map_or(0, |dot| dot + 1));
         options.retain(|option| option.label.strip_prefix(stem).is_some_and(|rest| holds_in_order(rest, last)));
-        options.sort_by_cached_key(|option| (!option.label.starts_with(typed), option.label.clone()));
+        options.arrange_by_key(|option| (!option.label.starts_with(typed), option.label.clone()));
         options.dedup();
         options.truncate(MOST_OPTIONS);
         Some(Completions { from, options })

@@ -14,6 +14,7 @@ use rustc_hash::FxHashSet;
 use super::Session;
 use crate::config::{Config, DeclKind, ScopeId};
 use crate::report::Place;
+use crate::sorting::Arrange;
 use crate::source::{Span, path};
 use crate::syntax::Unit;
 
@@ -48,7 +49,7 @@ impl Session {
             let scopes = config.scope_ids().filter(|&scope| modules.insert(config.scope(scope).module));
             let mut found: Vec<Mention> = scopes.flat_map(|scope| mentions::in_scope(config, scope)).collect();
             found.retain(|mention| std::ptr::eq(config.decl(mention.target), wanted));
-            found.sort_by_key(|mention| (mention.role != Role::Declares, mention.span));
+            found.arrange_by_key(|mention| (mention.role != Role::Declares, mention.span));
             found.dedup_by_key(|mention| mention.span);
             Some(found)
         });

@@ -11,6 +11,7 @@ use crate::config::{Config, Decl, DeclKind, Module, ScopeId};
 use crate::engine::Session;
 use crate::report::{Change, Declined, Fix, Rewrite, Safety};
 use crate::rules::Analysis;
+use crate::sorting::{Arrange, gather};
 use crate::source::lexer::is_word;
 use crate::source::{Span, Workspace, path};
 use crate::syntax::{Parsed, Unit};
@@ -140,7 +141,7 @@ fn check_readable(config: &Config<'_>, subject: &Subject) -> Result<(), String> 
             return Err(format!("A block in {} that may mention it has a syntax error. Mend that first.", unit.path));
         }
     }
-    let read: BTreeSet<usize> = config.parsed.units.iter().map(|unit| unit.span.file as usize).collect();
+    let read: BTreeSet<usize> = gather(config.parsed.units.iter().map(|unit| unit.span.file as usize));
     let hidden = files.iter().enumerate().find(|(index, file)| {
         let beside = path::folder(&file.path) == subject.folder && path::role(&file.path).is_some();
         beside && !read.contains(index) && file.text.contains(&address)
@@ -158,7 +159,7 @@ fn name_edits(config: &Config<'_>, subject: &Subject, name: &str) -> Result<Vec<
     };
     let callers = config.parsed.units.iter().filter(reaches_in).map(|unit| path::folder(&unit.path));
     let mut spans = BTreeSet::new();
-    for folder in callers.chain([subject.folder.as_str()]).collect::<BTreeSet<_>>() {
+    for folder in gather::<_, BTreeSet<_>>(callers.chain([subject.folder.as_str()])) {
         let config = &rooted(config.workspace, config.parsed, folder)?;
         let named = mentions::in_scope(config, ScopeId::ROOT).into_iter().filter(|mention| {
             let module = config.module(config.scope_of(mention.target));
@@ -179,7 +180,7 @@ fn name_edits(config: &Config<'_>, subject: &Subject, name: &str) -> Result<Vec<
 }
 
 fn splice(workspace: &Workspace, mut edits: Vec<(Span, String)>) -> Vec<Change> {
-    edits.sort();
+    edits.arrange();
     edits.dedup();
     let change = |edits: &[(Span, String)]| {
         let file = edits[0].0.file;

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::{MOST_ITEMS, Outcome, Stuck, all, ascii, fields, integer, items, known, natural, stuck, text};
 use crate::eval::unify::unified;
 use crate::eval::{Likeness, Term, Value};
+use crate::sorting::Arrange;
 
 pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome {
     let cloned = |value| Ok::<_, Stuck>(items(value)?.iter().cloned());
@@ -102,7 +103,7 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Outcome {
         }
         ("sort", [list]) => {
             let mut sorted = all(items(list)?, text)?;
-            sorted.sort();
+            sorted.arrange();
             Value::list(sorted.into_iter().map(Value::String))
         }
         ("contains", [_, Value::Null]) => return Err(Stuck::Invalid),

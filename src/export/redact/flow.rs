@@ -7,8 +7,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Secret;
-use super::names::{self, Hint, among};
 use super::outline::{Outline, Value};
+use crate::sorting::gather;
+use crate::source::secrets::{self, Hint, among};
 
 /// Attributes followed from one holder, after which all of it counts as secret.
 const ATTRIBUTES: usize = 16;
@@ -49,7 +50,7 @@ pub fn secrets<'a>(texts: &[&'a str], outlines: &[Outline<'a>]) -> (Vec<Vec<Secr
         flow.standings.push(standings);
         for (at, (node, value)) in outline.values.iter().enumerate() {
             let standing = flow.standings[index][*node];
-            let is_opaque = matches!(value, Value::Literal(span) if names::is_opaque(&texts[index][span.clone()]));
+            let is_opaque = matches!(value, Value::Literal(span) if secrets::is_opaque(&texts[index][span.clone()]));
             if let Some(name) = standing.secret.or((standing.is_key && is_opaque).then_some(outline.nodes[*node].name))
             {
                 flow.take(index, at, name, None);
@@ -77,7 +78,7 @@ pub fn secrets<'a>(texts: &[&'a str], outlines: &[Outline<'a>]) -> (Vec<Vec<Secr
         Holder::Variable(name) if attributes.contains(&None) => Some(*name),
         _ => None,
     });
-    (flow.found, variables.collect())
+    (flow.found, gather(variables))
 }
 
 #[derive(Default)]
@@ -132,7 +133,7 @@ impl<'a> Flow<'a, '_> {
                     _ => return,
                 };
                 // `secrets = var.secrets` hands on names as well as values. They are told apart where they stand.
-                let is_judged_there = names::hint(reference) == Hint::Secret && names::hint(name) == Hint::Secret;
+                let is_judged_there = secrets::hint(reference) == Hint::Secret && secrets::hint(name) == Hint::Secret;
                 if !is_judged_there || wanted.or(*attribute).is_some() {
                     self.follow(holder, wanted.or(*attribute), name);
                 }
@@ -177,15 +178,15 @@ impl<'a> Standing<'a> {
         };
         self.holder = holder.map(|holder| (holder, node)).or(self.holder);
 
-        let stores = among("resource ephemeral", self.keyword) && names::stores_a_secret(self.label);
+        let stores = among("resource ephemeral", self.keyword) && secrets::stores_a_secret(self.label);
         let called = if is_declared { self.label } else { name };
-        match names::hint(called) {
+        match secrets::hint(called) {
             Hint::Secret => self.secret = Some(called),
-            _ if names::is_payload(name) && (marked || stores) => self.secret = Some(called),
+            _ if secrets::is_payload(name) && (marked || stores) => self.secret = Some(called),
             Hint::Harmless => self.secret = None,
             Hint::Key => (self.is_key, self.secret) = (true, self.secret.and(Some(called))),
             // A key is one value. Braces under such a name are the entry that the key picks.
-            Hint::None if self.secret.is_some_and(|above| above.ends_with("_key")) && !names::is_payload(name) => {
+            Hint::None if self.secret.is_some_and(|above| above.ends_with("_key")) && !secrets::is_payload(name) => {
                 self.secret = None
             }
             Hint::None => {}

@@ -6,7 +6,6 @@
 //! result parses and has the same graph.
 
 mod flow;
-mod names;
 mod outline;
 mod patterns;
 mod tokens;
@@ -18,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use self::outline::Outline;
 use self::tokens::Comments;
+use crate::sorting::{Arrange, gather};
 use crate::source::Workspace;
 
 const PLACEHOLDER: &str = "REDACTED";
@@ -79,7 +79,7 @@ fn find<'a>(texts: &[&'a str]) -> Vec<Vec<Secret<'a>>> {
     let (mut secrets, mut variables) = flow::secrets(texts, live);
     let (commented, more_variables) = flow::secrets(texts, &outlines[texts.len()..]);
     variables.extend(more_variables);
-    let names: BTreeSet<&str> = live.iter().flat_map(|outline| &outline.nodes).map(|node| node.name).collect();
+    let names: BTreeSet<&str> = gather(live.iter().flat_map(|outline| &outline.nodes).map(|node| node.name));
 
     for (((found, commented), outline), text) in secrets.iter_mut().zip(commented).zip(live).zip(texts) {
         found.extend(commented.iter().flat_map(|secret| parts_within(&outline.comments, secret)));
@@ -100,14 +100,14 @@ fn find<'a>(texts: &[&'a str]) -> Vec<Vec<Secret<'a>>> {
         });
     }
 
-    let known: BTreeMap<&[u8], &str> = (secrets.iter().zip(texts))
+    let values = (secrets.iter().zip(texts))
         .flat_map(|(found, text)| found.iter().map(|secret| (&text[secret.span.clone()], secret.name)))
         .filter(|(value, _)| value.len() >= ECHO_BYTES && !names.contains(value))
-        .map(|(value, name)| (value.as_bytes(), name))
-        .collect();
+        .map(|(value, name)| (value.as_bytes(), name));
+    let known: BTreeMap<&[u8], &str> = gather(values);
     for ((found, outline), text) in secrets.iter_mut().zip(live).zip(texts) {
         found.extend(echoes(text.as_bytes(), &known).into_iter().flat_map(|echo| outline.outside_code(echo)));
-        found.sort_by_key(|secret| secret.span.start);
+        found.arrange_by_key(|secret| secret.span.start);
         found.dedup_by(|next, kept| {
             let overlaps = next.span.start < kept.span.end;
             if overlaps {

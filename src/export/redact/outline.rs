@@ -6,8 +6,8 @@
 
 use std::ops::Range;
 
-use super::names::{self, Hint, among};
 use super::tokens::{self, Comments, Kind, Token};
+use crate::source::secrets::{self, Hint, among};
 
 /// Frames kept open. Deeper text is past the analysis's limit, or is not code.
 const DEPTH: usize = 256;
@@ -144,7 +144,7 @@ impl<'a> Reader<'a> {
         };
         let marks = match name {
             "sensitive" | "secret" | "secure" => self.word(value) == "true",
-            "name" | "key" => value.kind == Kind::String && names::hint(self.word(value)) == Hint::Secret,
+            "name" | "key" => value.kind == Kind::String && secrets::hint(self.word(value)) == Hint::Secret,
             _ => false,
         };
         self.outline.nodes[self.frame.base].marked |= marks;

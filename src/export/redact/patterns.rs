@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::Secret;
-use super::names::{self, Hint, among};
 use super::tokens::{colour_code, is_word};
+use crate::source::secrets::{self, Hint, among};
 
 /// How the tokens that well-known services issue begin.
 const PREFIXES: [&str; 16] = [
@@ -39,7 +39,7 @@ pub fn named<'a>(text: &'a str, variables: &BTreeSet<&str>) -> Vec<(usize, Secre
         let name = text[word.clone()].trim_start_matches("var.");
         let Some((sign, start)) = sign_after(text, &word).filter(|_| word.start >= resume) else { continue };
         let hint =
-            if variables.contains(name.trim_start_matches("TF_VAR_")) { Hint::Secret } else { names::hint(name) };
+            if variables.contains(name.trim_start_matches("TF_VAR_")) { Hint::Secret } else { secrets::hint(name) };
         // `azurerm_key_vault_secret.password: Creating...` is Terraform's progress.
         let is_address = sign != Sign::Equals && name.contains('.') && name.contains('_');
         if matches!(hint, Hint::Secret | Hint::Key)
@@ -47,7 +47,7 @@ pub fn named<'a>(text: &'a str, variables: &BTreeSet<&str>) -> Vec<(usize, Secre
             && let Some(span) = value(text, sign, start)
         {
             resume = span.end;
-            if hint == Hint::Secret || names::is_opaque(&text[span.clone()]) {
+            if hint == Hint::Secret || secrets::is_opaque(&text[span.clone()]) {
                 found.push((word.start, Secret { span, name: name.trim_start_matches('-') }));
             }
         }

@@ -5,6 +5,7 @@ use crate::config::{Decl, DeclKind, NodeId, Reference};
 use crate::fix::Refused;
 use crate::fix::ops::Op;
 use crate::fix::plan::Plan;
+use crate::sorting::Arrange;
 use crate::source::Span;
 use crate::syntax::{Expr, ExprKind, Step};
 
@@ -46,7 +47,7 @@ impl Plan<'_, '_> {
                 text: self.texts.at(to.span).replacen(&config.decl(host).address(), address, 1),
             });
         }
-        exports.sort_unstable();
+        exports.arrange();
         exports.dedup();
         Ok(exports)
     }

@@ -2,6 +2,7 @@
 
 use super::{Writer, list};
 use crate::fix::Refused;
+use crate::sorting::Arrange;
 use crate::source::Span;
 use crate::syntax::Block;
 
@@ -102,7 +103,7 @@ impl Writer<'_, '_> {
             .map(|it| (it.span, it.name.as_str(), true))
             .chain(body.blocks.iter().map(|it| (it.span, it.generates(), false)));
         let mut items: Vec<_> = named.filter(|(span, ..)| block.span.contains(*span)).collect();
-        items.sort_unstable();
+        items.arrange();
         let inner = items.first().map_or_else(
             || format!("{outer}{}", self.texts.unit_of_indentation(file)),
             |(span, ..)| self.texts.indentation(file, span.start).to_owned(),

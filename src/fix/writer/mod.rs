@@ -12,6 +12,7 @@ use super::ops::Op;
 use super::text::Texts;
 use super::{Refused, format};
 use crate::report::Change;
+use crate::sorting::Arrange;
 use crate::source::Span;
 use crate::source::lexer::is_blank;
 
@@ -48,7 +49,7 @@ pub(super) fn edits(texts: &Texts<'_>, ops: &[Op]) -> Result<Vec<Edit>, Refused>
         writer.add(texts.block(at)?, additions)?;
     }
     let mut edits = writer.edits;
-    edits.sort_by_key(|edit| edit.at);
+    edits.arrange_by_key(|edit| edit.at);
     // Neighbouring removals may both claim the blank line between them.
     edits.dedup_by(|next, first| {
         let joined = first.text.is_empty()

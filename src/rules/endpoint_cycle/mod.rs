@@ -40,7 +40,7 @@ impl Verdict {
 pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
     let accounts = OnceCell::new();
     let hosts = cx.endpoint_targets().iter().filter_map(|target| Some((cx.host(target)?, cx.endpoints_of(target))));
-    let finding = |(host, endpoints): (Host<'_>, Vec<Endpoint<'_>>)| match cx.decl(host.id).type_name {
+    let finding = |(host, endpoints): (Host<'_>, &[Endpoint<'_>])| match cx.decl(host.id).type_name {
         "azurerm_key_vault" => vault(cx, &host, endpoints),
         "azurerm_storage_account" => account(cx, accounts.get_or_init(|| Accounts::new(cx)), &host, endpoints),
         _ => None,
@@ -52,11 +52,11 @@ fn calls_of(cx: &Context<'_>, table: &'static [Calls], public: bool) -> Option<&
     table.iter().find(|row| row.versions.has(cx.version) && row.public.is_none_or(|own| own == public))
 }
 
-fn vault(cx: &Context<'_>, host: &Host<'_>, endpoints: Vec<Endpoint<'_>>) -> Option<Finding> {
+fn vault(cx: &Context<'_>, host: &Host<'_>, endpoints: &[Endpoint<'_>]) -> Option<Finding> {
     let contact = cx.object(host.id).blocks("contact").into_iter().find(|block| block.certain);
     let row = calls_of(cx, calls::VAULT, host.public != Some(false) || contact.is_some())?;
     let certain = row.outcome == Outcome::Fails && (row.public.is_none() || host.public.is_some() || contact.is_some());
-    let mut finding = the_loop(cx, host, &endpoints, Verdict::of(certain, row.outcome), "vault");
+    let mut finding = the_loop(cx, host, endpoints, Verdict::of(certain, row.outcome), "vault");
     finding = match &contact {
         Some(contact) if host.public == Some(false) => {
             finding.showing(contact.span, "contacts are written through the data plane").assuming(contact.assumed)
@@ -89,7 +89,7 @@ fn vault(cx: &Context<'_>, host: &Host<'_>, endpoints: Vec<Endpoint<'_>>) -> Opt
     )))
 }
 
-fn account(cx: &Context<'_>, all: &Accounts, host: &Host<'_>, mut endpoints: Vec<Endpoint<'_>>) -> Option<Finding> {
+fn account(cx: &Context<'_>, all: &Accounts, host: &Host<'_>, endpoints: &[Endpoint<'_>]) -> Option<Finding> {
     let row = calls_of(cx, calls::ACCOUNT, true)?;
     let flag = cx.data_plane_flag(host.id).filter(|_| calls::DATA_PLANE_FLAG.has(cx.version));
     let available = flag.as_ref().map_or(Some(true), |flag| flag.value.as_bool());
@@ -98,6 +98,7 @@ fn account(cx: &Context<'_>, all: &Accounts, host: &Host<'_>, mut endpoints: Vec
     let inline = calls::ACCOUNT_BLOCKS
         .iter()
         .find_map(|(name, _)| cx.object(host.id).blocks(name).into_iter().find(|block| block.certain));
+    let mut endpoints = endpoints.to_vec();
     endpoints
         .retain(|endpoint| inline.is_some() || services.iter().any(|service| endpoint.opens(service) != Some(false)));
     if available == Some(false) || endpoints.is_empty() {

@@ -57,7 +57,7 @@ fn name_identity(cx: &Context<'_>, key: InstanceId) -> Option<Remedy> {
 
 pub(super) fn collides_with_endpoint(cx: &Context<'_>, key: InstanceId) -> Option<Finding> {
     let endpoint =
-        cx.endpoints_of(&account_of(cx, key)).into_iter().find(|it| !cx.waits(key, it.id) && !cx.waits(it.id, key))?;
+        cx.endpoints_of(&account_of(cx, key)).iter().find(|it| !cx.waits(key, it.id) && !cx.waits(it.id, key))?;
     let (user, target) = (cx.node(key), cx.node(endpoint.id));
     let finding = Finding::new(Severity::Note, format!("{} and {} may update the account at the same time", cx.say(user), cx.say(target)), cx.get(key, "cognitive_account_id").span, "this updates the account")
         .showing(endpoint.target_arg.span, "and so does this")
@@ -69,7 +69,7 @@ pub(super) fn collides_with_endpoint(cx: &Context<'_>, key: InstanceId) -> Optio
 
 pub(super) fn endpoint_without_subdomain(cx: &Context<'_>, account: InstanceId) -> Option<Finding> {
     let subdomain = cx.get(account, "custom_subdomain_name");
-    let endpoint = cx.endpoints_of(&Thing::Instance(account)).into_iter().next().filter(|_| !subdomain.is_set())?;
+    let endpoint = cx.endpoints_of(&Thing::Instance(account)).iter().next().filter(|_| !subdomain.is_set())?;
     let finding = Finding::new(
         Severity::Error,
         format!("{} has no `custom_subdomain_name`, so Azure refuses its endpoint", cx.tell(account)),

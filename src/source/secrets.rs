@@ -1,4 +1,4 @@
-//! What a name says about the value that it is given.
+//! Whether a name says that the value it is given is a secret.
 
 /// How far a name, such as `admin_password`, `AccountKey` or `ARM_CLIENT_SECRET`, marks a secret.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -56,6 +56,15 @@ pub fn hint(name: &str) -> Hint {
         word if among(LAST_WORDS, word) || ENDINGS.iter().any(|ending| word.ends_with(ending)) => Hint::Secret,
         _ => Hint::None,
     }
+}
+
+/// Whether a short text names a secret anywhere. Wider than [`hint`], for where hiding too much costs little.
+pub fn is_mentioned(text: &str) -> bool {
+    let lower = text.to_lowercase();
+    let marks = |name: &str| matches!(hint(name), Hint::Secret | Hint::Key);
+    PASSWORDS.iter().chain(&ENDINGS).any(|word| lower.contains(word))
+        || hint(text) == Hint::Secret
+        || words(text).windows(2).any(|pair| marks(&pair.join("_")))
 }
 
 /// Whether a resource type exists to store a secret, such as `azurerm_key_vault_secret`.
