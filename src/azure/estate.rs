@@ -96,7 +96,7 @@ impl<'a> Estate<'a> {
     }
 
     fn add(&mut self, id: InstanceId) {
-        let type_name = self.decl(id).type_name;
+        let decl @ &Decl { type_name, .. } = self.decl(id);
         if type_name == "azapi_resource" {
             self.azapi.extend(
                 self.get(id, "type").value.pieces()[0].as_str().and_then(ids::azapi_kind).map(|kind| (id, kind)),
@@ -105,7 +105,9 @@ impl<'a> Estate<'a> {
         self.all.push(id);
         self.by_type.entry(type_name).or_default().push(id);
         let name = self.name(id).value;
-        if matches!(name, Value::String(_) | Value::Template(_) | Value::Symbol(_)) && !names::is_generated(type_name) {
+        if matches!(name, Value::String(_) | Value::Template(_) | Value::Symbol(_))
+            && !names::is_generator(decl.provider())
+        {
             let kind = self.kind(id);
             self.by_name.entry(kind).or_default().entry(name.folded()).or_default().push(id);
         }

@@ -42,12 +42,11 @@ fn is_unchecked(type_name: &str, argument: &str) -> bool {
 }
 
 fn holds_id(argument: &str) -> bool {
-    ["_id", "_ids", "_uri", "_url", "_arn", "_arns", "_endpoint", "_identifier", "_scopes"]
-        .iter()
-        .any(|end| argument.ends_with(end))
-        || ["id", "arn", "scope", "scopes", "identity", "role", "topic", "network", "subnetwork", "secret", "key_ring"]
-            .contains(&argument)
-        || ["member", "members", "email", "service_account", "service_account_email"].contains(&argument)
+    let ending = argument.bytes().rposition(|byte| byte == b'_').map_or("", |at| &argument[at + 1..]);
+    matches!(ending, "id" | "ids" | "uri" | "url" | "arn" | "arns" | "endpoint" | "identifier" | "scopes")
+        || matches!(argument, "id" | "arn" | "scope" | "scopes" | "identity" | "role" | "topic" | "secret" | "key_ring")
+        || matches!(argument, "network" | "subnetwork" | "member" | "members" | "email")
+        || matches!(argument, "service_account" | "service_account_email")
 }
 
 fn holds_settings(argument: &str) -> bool {
@@ -154,13 +153,12 @@ impl<'a> Estate<'a> {
     /// One of another provider, such as a `random_pet`, may be what both names are made from.
     fn is_reference(&self, user: InstanceId, expr: &Expr) -> bool {
         let module = self.config.module(self.config.scope_of(self.node(user)));
-        let provider = self.decl(user).type_name.split('_').next();
         let reads = |expr: &Expr| {
             expr.bare()
                 .traversal()
                 .and_then(|(root, steps)| module.resolve(root, steps))
                 .map(|(decl, _)| &module.decls[decl as usize])
-                .is_some_and(|decl| decl.kind.is_resource() && decl.type_name.split('_').next() == provider)
+                .is_some_and(|decl| decl.kind.is_resource() && decl.provider() == self.decl(user).provider())
         };
         reads(expr) || !expr.items().is_empty() && expr.items().iter().all(reads)
     }

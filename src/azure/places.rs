@@ -124,7 +124,7 @@ impl<'a> Estate<'a> {
     pub fn same_provider(&self, a: InstanceId, b: InstanceId) -> Likeness {
         match (self.config.provider_of(self.node(a)), self.config.provider_of(self.node(b))) {
             (x, y) if x == y => Likeness::Same,
-            _ if self.decl(a).type_name.split('_').next() != self.decl(b).type_name.split('_').next() => Likeness::Same,
+            _ if self.decl(a).provider() != self.decl(b).provider() => Likeness::Same,
             _ => self.provider(a).zip(self.provider(b)).map_or(Likeness::Unknown, |(x, y)| {
                 let compare = |path: &str| match (x.get(path).value, y.get(path).value) {
                     (x, y) if x.is_null() != y.is_null() => Likeness::Unknown,

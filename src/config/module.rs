@@ -62,6 +62,11 @@ impl<'a> Decl<'a> {
         self.block.map_or(&EMPTY, |block| &block.body)
     }
 
+    /// The provider that its type implies.
+    pub fn provider(&self) -> &'a str {
+        &self.type_name[..self.type_name.bytes().take_while(|&byte| byte != b'_').count()]
+    }
+
     /// The first line's words: enough to point at it.
     pub fn header(&self) -> Span {
         self.block.map_or(self.span, Block::header)

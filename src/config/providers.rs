@@ -26,9 +26,8 @@ impl<'a> Config<'a> {
     pub fn provider_of(&self, resource: NodeId) -> Option<NodeId> {
         let decl = self.decl(resource);
         let mut chosen = decl.body().get("provider").and_then(|expr| provider_name(&expr.names()));
-        let implied = decl.type_name.split('_').next().unwrap_or_default();
         for scope in self.ancestry(self.scope_of(resource)) {
-            let (name, alias) = chosen.as_ref().map_or((implied, ""), |(name, alias)| (name, alias));
+            let (name, alias) = chosen.as_ref().map_or((decl.provider(), ""), |(name, alias)| (name, alias));
             let call = self.scope(scope).call;
             // In a called module, a block with nothing to configure only asks for the caller's.
             let configures = |node: &NodeId| {

@@ -19,6 +19,8 @@ const MARKED_LINES: usize = 6;
 /// The library ends an origin with a column that it counts from the start of the window. So the true one
 /// is given as part of the path, and what follows this character, which no visible text has, is cut.
 const ORIGIN_END: char = '\u{ffff}';
+/// The library lays text out a character at a time. So it gets this in place of each remark, which needs no layout.
+const REMARK: &str = "\u{2029}";
 
 /// `paths` names each of the workspace's files as the reader would open it.
 pub fn render(workspace: &Workspace, paths: &[String], report: &Report, colour: bool) -> String {
@@ -26,9 +28,12 @@ pub fn render(workspace: &Workspace, paths: &[String], report: &Report, colour: 
     let sources = Sources { workspace, paths, positions: Positions::of(workspace, report) };
     let mut output = String::new();
     for finding in &report.findings {
-        let rendered = renderer.render(&[sources.describe(finding)]);
-        let parts = rendered.split(ORIGIN_END);
+        let remarks = remarks(finding);
+        let rendered = renderer.render(&[sources.describe(finding, &remarks)]);
+        let mut gaps = rendered.split(REMARK);
+        let parts = gaps.next().unwrap_or_default().split(ORIGIN_END);
         output.extend(parts.map(|part| part.trim_start_matches(|next: char| next == ':' || next.is_ascii_digit())));
+        output.extend(remarks.iter().zip(gaps).flat_map(|((_, words), gap)| [words, gap]));
         output += "\n\n";
     }
     for line in summary(report) {
@@ -36,6 +41,15 @@ pub fn render(workspace: &Workspace, paths: &[String], report: &Report, colour: 
         output.push('\n');
     }
     output
+}
+
+/// What follows the evidence, each with the word that it stands under.
+fn remarks(finding: &Finding) -> Vec<(&'static str, String)> {
+    let prose = [("note", &finding.story), ("assumed", &finding.assumptions), ("help", &finding.advice)];
+    let prose = prose.into_iter().flat_map(|(name, all)| all.iter().map(move |words| (name, sentence(words))));
+    let fixes = (finding.fixes.iter())
+        .map(|fix| (if fix.safety == Safety::Safe { "fix (safe)" } else { "fix (review)" }, sentence(&text::fix(fix))));
+    prose.chain(fixes).collect()
 }
 
 fn summary(report: &Report) -> Vec<String> {
@@ -69,23 +83,15 @@ struct Sources<'a> {
 }
 
 impl Sources<'_> {
-    fn describe(&self, finding: &Finding) -> Group<'static> {
+    fn describe(&self, finding: &Finding, remarks: &[(&'static str, String)]) -> Group<'static> {
         let level = match finding.severity {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
             Severity::Note => Level::NOTE,
         };
-        let remark = |name: &'static str, words: &str| Level::NOTE.with_name(name).message(sentence(words));
-        let fixes = finding
-            .fixes
-            .iter()
-            .map(|fix| remark(if fix.safety == Safety::Safe { "fix (safe)" } else { "fix (review)" }, &text::fix(fix)));
         Group::with_title(level.primary_title(sentence(&finding.message)).id(finding.rule.clone()))
             .elements(finding.evidence.iter().enumerate().map(|(index, shown)| self.excerpt(shown, index == 0)))
-            .elements(finding.story.iter().map(|words| remark("note", words)))
-            .elements(finding.assumptions.iter().map(|words| remark("assumed", words)))
-            .elements(finding.advice.iter().map(|words| remark("help", words)))
-            .elements(fixes)
+            .elements(remarks.iter().map(|(name, _)| Level::NOTE.with_name(*name).message(REMARK)))
     }
 
     fn excerpt(&self, evidence: &Evidence, primary: bool) -> Snippet<'static, Annotation<'static>> {

@@ -52,13 +52,13 @@ fn modern(holder: &Block, argument: &str, value: &Expr, text: &str) -> Option<St
         return (text[value.span.range()].starts_with('"') && !inner.contains('\n')).then(|| inner.to_owned());
     }
     let quoted = value.as_str()?;
-    let address = !quoted.is_empty() && quoted.chars().all(|c| is_word(c) || c == '.');
+    let is_address = || !quoted.is_empty() && quoted.chars().all(|c| is_word(c) || c == '.');
     match (holder.kind.as_str(), argument, quoted) {
         ("variable", "type", "list" | "map") => Some(format!("{quoted}(any)")),
         ("variable", "type", "string") => Some(quoted.to_owned()),
         ("resource" | "data", "provider", _)
         | ("resource" | "data" | "output" | "module", "depends_on", _)
-        | ("lifecycle", "ignore_changes", _) => address.then(|| quoted.to_owned()),
+        | ("lifecycle", "ignore_changes", _) => is_address().then(|| quoted.to_owned()),
         _ => None,
     }
 }

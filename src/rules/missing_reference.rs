@@ -12,6 +12,18 @@ use crate::sorting::Arrange;
 use crate::source::lexer::is_word;
 use crate::syntax::Expr;
 
+/// Arguments that hold prose, or in which Terraform itself reads a quoted address.
+const NOT_SENT: [&str; 8] = [
+    "depends_on",
+    "description",
+    "tags",
+    "provider",
+    "source",
+    "error_message",
+    "ignore_changes",
+    "replace_triggered_by",
+];
+
 pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
     let mut mentions = cx.mentions();
     // The gravest instance of each place speaks for the rest.
@@ -130,33 +142,24 @@ fn quoted(cx: &Context<'_>) -> Vec<Finding> {
         .filter(|&node| cx.config.decl(node).kind.is_resource() || cx.config.decl(node).kind == DeclKind::Call)
     {
         cx.config.decl(user).body().walk(None, &mut |holder, attribute| {
-            let prose = [
-                "depends_on",
-                "description",
-                "tags",
-                "provider",
-                "source",
-                "error_message",
-                "ignore_changes",
-                "replace_triggered_by",
-            ]
-            .contains(&attribute.name.as_str());
-            if !prose && holder.is_none_or(|block| !matches!(block.generates(), "tags" | "tag" | "providers")) {
-                findings.extend(
-                    std::iter::once(&attribute.value)
-                        .chain(attribute.value.items())
-                        .filter_map(|value| in_quotes(cx, user, value)),
-                );
+            for value in std::iter::once(&attribute.value).chain(attribute.value.items()) {
+                let Some(text) = value.as_str().filter(|text| looks_like_reference(text)) else { continue };
+                if !NOT_SENT.contains(&attribute.name.as_str())
+                    && holder.is_none_or(|block| !matches!(block.generates(), "tags" | "tag" | "providers"))
+                {
+                    findings.extend(in_quotes(cx, user, value, text));
+                }
             }
         });
     }
     findings
 }
 
-fn in_quotes(cx: &Context<'_>, user: NodeId, value: &Expr) -> Option<Finding> {
-    let text = value.as_str().filter(|text| {
-        text.len() < 200 && text.contains('.') && text.chars().all(|c| is_word(c) || ".[]".contains(c))
-    })?;
+fn looks_like_reference(text: &str) -> bool {
+    text.len() < 200 && text.contains('.') && text.chars().all(|c| is_word(c) || ".[]".contains(c))
+}
+
+fn in_quotes(cx: &Context<'_>, user: NodeId, value: &Expr, text: &str) -> Option<Finding> {
     let names = value.names();
     let scope = cx.config.scope_of(user);
     let (target, left) = cx.config.node_named(scope, &names).filter(|_| !matches!(names[0], "output" | "provider"))?;

@@ -76,7 +76,12 @@ pub fn header(text: &str) -> Option<Header<'_>> {
         rest = rest.trim_start_matches(space);
         let inner = rest.strip_prefix(quote);
         let label = inner.unwrap_or(rest);
-        let length = label.find(|c| if inner.is_some() { c == '\n' || quote.contains(&c) } else { !is_word(c) })?;
+        let mut is_escaped = false;
+        let length = label.find(|c| {
+            let ends = if inner.is_some() { c == '\n' || !is_escaped && quote.contains(&c) } else { !is_word(c) };
+            is_escaped = !is_escaped && c == '\\';
+            ends
+        })?;
         rest = if inner.is_some() { label[length..].strip_prefix(quote)? } else { &label[length..] };
         if length == 0 && inner.is_none() {
             return None;

@@ -62,11 +62,12 @@ impl State {
     /// Tells the outbox of a change, and sends whatever is due.
     pub fn tell(self: App, change: impl FnOnce(&mut Outbox<Box<dyn FnOnce(Response)>>)) {
         change(&mut self.client.write_value().outbox);
-        // An editor's transaction can hold many changes, which should travel together.
+        // Changes that are made together should travel together.
         queue_microtask(move || self.send());
     }
 
-    fn send(self: App) {
+    /// Sends whatever is due, unless the worker is busy.
+    pub fn send(self: App) {
         let client = &mut *self.client.write_value();
         if let Some(failure) = &client.failure {
             return self.give_up(failure);

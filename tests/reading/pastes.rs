@@ -155,3 +155,8 @@ fn an_error_as_each_runner_prints_it() {
         r#""detail":"context deadline exceeded","address":"module.kv[0].azurerm_key_vault.main"},"type":"diagnostic"}"#
     ));
 }
+
+#[test]
+fn a_quote_inside_a_label_does_not_hide_its_block() {
+    assert_eq!(paste(r#"resource "t" "a\"b\\" {}"#).report().resources, 1);
+}

@@ -92,8 +92,8 @@ const LOOKUPS: &[(&str, &str)] = &[
 const GENERATORS: &[&str] =
     &["azurecaf", "random", "tls", "time", "null", "template", "archive", "cloudinit", "terraform"];
 
-pub fn is_generated(type_name: &str) -> bool {
-    GENERATORS.contains(&type_name.split('_').next().unwrap_or_default())
+pub fn is_generator(provider: &str) -> bool {
+    GENERATORS.contains(&provider)
 }
 
 pub fn identity(type_name: &str) -> &'static str {

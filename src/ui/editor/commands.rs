@@ -69,6 +69,7 @@ pub fn host(app: App) -> JsValue {
     object(&[
         ("describe", describe.into_js_value()),
         ("edited", edited.into_js_value()),
+        ("analyse", Closure::<dyn Fn()>::new(move || app.send()).into_js_value()),
         ("moved", moved.into_js_value()),
         ("command", command.into_js_value()),
         ("hover", asking(|file, offset| Request::Hover { file, offset })),

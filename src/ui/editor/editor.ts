@@ -4,7 +4,7 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { lintKeymap } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
-import { Compartment, EditorState, type Extension, type StateEffect } from "@codemirror/state";
+import { Compartment, EditorState, type Extension, type StateEffect, type Transaction } from "@codemirror/state";
 import { EditorView, type ViewUpdate, highlightActiveLineGutter, highlightSpecialChars } from "@codemirror/view";
 import { keymap, lineNumbers, placeholder, tooltips } from "@codemirror/view";
 import { hcl } from "./hcl";
@@ -14,10 +14,19 @@ import { navigation } from "./navigation";
 
 const lock = new Compartment();
 
-function tell(host: Host, update: ViewUpdate): void {
-  const changes: [number, number, string][] = [];
-  update.changes.iterChanges((from, to, _start, _end, insert) => changes.push([from, to, insert.toString()]));
-  for (const change of changes.reverse()) host.edited(...change);
+/** The page hears of edits before they are drawn, so that the engine works while the editor does. */
+function carryOut(host: Host, transactions: readonly Transaction[], view: EditorView): void {
+  const edits = transactions.filter((transaction) => transaction.docChanged);
+  for (const edit of edits) {
+    const changes: [number, number, string][] = [];
+    edit.changes.iterChanges((from, to, _start, _end, insert) => changes.push([from, to, insert.toString()]));
+    for (const change of changes.reverse()) host.edited(...change);
+  }
+  if (edits.length) host.analyse();
+  view.update(transactions);
+}
+
+function tellOfCursor(host: Host, update: ViewUpdate): void {
   if (update.transactions.some((transaction) => transaction.isUserEvent("select"))) {
     const { empty, head } = update.state.selection.main;
     if (empty) host.moved(head);
@@ -49,11 +58,11 @@ export class Editor {
       placeholder("Paste Terraform here. Prose and error logs around it are fine."),
       lock.of([]),
       EditorView.contentAttributes.of({ "aria-label": "Terraform configuration", tabindex: "0" }),
-      EditorView.updateListener.of((update) => tell(host, update)),
+      EditorView.updateListener.of((update) => tellOfCursor(host, update)),
       // The page opens dropped files; CodeMirror would paste their text.
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
     ];
-    this.view = new EditorView();
+    this.view = new EditorView({ dispatchTransactions: (transactions, view) => carryOut(host, transactions, view) });
   }
 
   attach(parent: Element): void {

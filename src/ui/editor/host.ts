@@ -17,6 +17,8 @@ export type Command = "definition" | "references" | "rename" | "undo";
 export interface Host {
   /** One change. A transaction's changes come last first, so that each one's offsets still hold. */
   edited(from: number, to: number, insert: string): void;
+  /** The changes so far belong together, and are complete. */
+  analyse(): void;
   /** The user put the cursor here. */
   moved(offset: number): void;
   /** Returns whether the page took the command. */
