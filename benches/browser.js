@@ -2,6 +2,7 @@
 
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "@playwright/test";
 import sirv from "sirv";
 import { executablePath } from "../tests/browser/chromium.js";
@@ -10,6 +11,9 @@ import { executablePath } from "../tests/browser/chromium.js";
 
 const PORT = Number(process.env.UNKNOT_PORT ?? 4173);
 export const PAGE = `http://127.0.0.1:${PORT}/`;
+
+/** Milliseconds. */
+const FRAME = 1000 / 60;
 
 /** Isolation gives finer timers, and lets the page measure its worker's memory with its own. */
 const ISOLATED = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
@@ -66,26 +70,33 @@ export async function timed(page, event, action, selector) {
       let start = Infinity;
       addEventListener(event, ({ timeStamp }) => (start = timeStamp), { capture: true, once: true });
       performance.clearMarks("unknot:drawn");
-      /** @type {() => number | undefined} */
-      const end = () => {
-        if (selector) return document.querySelector(selector) ? performance.now() : undefined;
-        const isSettled = document.querySelector('.findings-pane[aria-busy="false"]');
-        return isSettled ? performance.getEntriesByName("unknot:drawn").at(-1)?.startTime : undefined;
-      };
       const taken = new Promise((resolve, reject) => {
         const watchdog = setTimeout(() => reject(new Error(`Nothing was drawn after ${event}.`)), 120_000);
-        const look = () => {
-          const elapsed = (end() ?? -Infinity) - start;
-          if (elapsed < 0) return requestAnimationFrame(look);
+        /** @type {(end: number) => void} */
+        const stop = (end) => {
           clearTimeout(watchdog);
-          resolve(elapsed);
+          marks.disconnect();
+          resolve(end - start);
         };
-        look();
+        // Asking for frames in order to poll would keep the browser drawing, on the cores that the engine needs.
+        const marks = new PerformanceObserver((list) => {
+          const drawn = list.getEntriesByName("unknot:drawn").at(-1)?.startTime ?? -Infinity;
+          if (drawn > start && document.querySelector('.findings-pane[aria-busy="false"]')) stop(drawn);
+        });
+        /** @type {(selector: string) => unknown} */
+        const poll = (selector) =>
+          start < Infinity && document.querySelector(selector)
+            ? stop(performance.now())
+            : requestAnimationFrame(() => poll(selector));
+        if (selector) poll(selector);
+        else marks.observe({ type: "mark" });
       });
       return { taken };
     },
     { event, selector },
   );
+  // The last result ended on a frame. A person's next action falls anywhere between two.
+  await sleep(50 + Math.random() * FRAME);
   await action();
   const taken = await stopwatch.evaluate(({ taken }) => taken);
   await stopwatch.dispose();

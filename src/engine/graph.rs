@@ -34,8 +34,6 @@ impl Session {
     }
 
     fn graph_at(&self, detail: Option<Detail>) -> Option<Graph> {
-        const MOST_EDGES: usize = 2_000_000;
-        const MOST_STEPS: usize = 60_000_000;
         let Results { config, graph, findings, .. } = self.analysis.results();
         let evaluator = Evaluator::new(config);
         let mut report = Graph::default();
@@ -85,20 +83,14 @@ impl Session {
             });
         }
         let number = |node: NodeId| numbers[node.0 as usize];
-        let steps = std::cell::Cell::new(0);
-        let shown = |node| {
-            steps.set(steps.get() + 1);
-            number(node).is_some()
+        let shown = numbers.iter().map(Option::is_some).collect();
+        let edge = |&(from, to, explicit)| {
+            let kind = if explicit { EdgeKind::DependsOn } else { EdgeKind::Reference };
+            Some(Edge { from: number(from)?, to: number(to)?, kind })
         };
-        for (node, from) in config.nodes().filter_map(|node| Some((node, number(node)?))) {
-            if detail.is_some() && (report.edges.len() > MOST_EDGES || steps.get() > MOST_STEPS) {
-                return None;
-            }
-            for (to, explicit) in graph.collapsed(node, shown) {
-                let kind = if explicit { EdgeKind::DependsOn } else { EdgeKind::Reference };
-                report.edges.extend(number(to).map(|to| Edge { from, to, kind }));
-            }
-        }
+        report
+            .edges
+            .extend(self.collapser.borrow_mut().collapse(graph, shown, detail.is_some())?.iter().filter_map(edge));
         self.add_hidden(&mut report, number);
         Some(report)
     }

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Session;
 use crate::azure::facts::releases::MILESTONES;
 use crate::config::{Config, DeclKind, NodeId, ScopeId};
-use crate::eval::{Assumed, Evaluator, Origin};
+use crate::eval::{Assumed, Evaluator, Origin, Value};
 use crate::report::{self, Basis, Evidence, Link, Part, Report, Variable};
 use crate::rules::{Finding, Results};
 use crate::sorting::Arrange;
@@ -137,11 +137,11 @@ fn provider(Results { config, choice, .. }: &Results<'_>) -> Option<report::Prov
 /// A root variable's value, unless it is unknown or may be a secret: findings end up in pull requests.
 fn shown_value(evaluator: &Evaluator<'_>, variable: NodeId) -> Option<String> {
     let decl = evaluator.config.decl(variable);
-    let value = evaluator.node(None, variable);
+    let value = Some(evaluator.node(None, variable)).filter(Value::is_known)?;
     let text = evaluator.render(&value, VALUE_ROOM);
     let is_named = || secrets::is_mentioned(decl.name) || secrets::is_mentioned(&text);
     let secret = decl.is_sensitive() || value.as_bool().is_none() && is_named();
-    (value.is_known() && !secret).then_some(text)
+    (!secret).then_some(text)
 }
 
 /// A sentence for each root variable that something rests on.

@@ -14,6 +14,7 @@ mod reach;
 
 use std::cell::RefCell;
 
+pub use collapse::Collapser;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 

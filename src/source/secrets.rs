@@ -60,11 +60,11 @@ pub fn hint(name: &str) -> Hint {
 
 /// Whether a short text names a secret anywhere. Wider than [`hint`], for where hiding too much costs little.
 pub fn is_mentioned(text: &str) -> bool {
-    let lower = text.to_lowercase();
-    let marks = |name: &str| matches!(hint(name), Hint::Secret | Hint::Key);
-    PASSWORDS.iter().chain(&ENDINGS).any(|word| lower.contains(word))
+    let words = words(text);
+    let joined = words.concat();
+    PASSWORDS.iter().chain(&ENDINGS).any(|word| joined.contains(word))
+        || words.iter().skip(1).any(|word| word.starts_with("key"))
         || hint(text) == Hint::Secret
-        || words(text).windows(2).any(|pair| marks(&pair.join("_")))
 }
 
 /// Whether a resource type exists to store a secret, such as `azurerm_key_vault_secret`.

@@ -74,7 +74,8 @@ fn any_text_gives_sound_places_and_the_cache_changes_nothing() {
             let kind = if seed % 4 == 0 { Kind::Project } else { Kind::Paste };
             let workspace = Workspace { kind, ..Workspace::paste("main.tf", &text) };
             let (fresh, cached) = (Session::new(workspace.clone()), Session::with_cache(workspace, cache));
-            let result = |it: &Session| (it.report().clone(), it.graph(Detail::Everything));
+            let detail = if seed % 2 == 0 { Detail::Everything } else { Detail::Resources };
+            let result = |it: &Session| (it.report().clone(), it.graph(detail));
             assert_eq!(fresh.as_ref().map(result), cached.as_ref().map(result), "{text}");
             cache = cached.map(Session::into_cache).unwrap_or_default();
             let Ok(session) = fresh else { continue };
