@@ -8,7 +8,8 @@ import { parseArgs } from "node:util";
 import { check, scale } from "./command.js";
 import { engine } from "./engine.js";
 import { generate } from "./inputs.js";
-import { download, features, memory, paste, smoothness } from "./page.js";
+import { memory } from "./memory.js";
+import { download, features, paste, smoothness } from "./page.js";
 
 const HELP = `Usage: benches/run [SECTION...] [FOLDER...] [OPTIONS]
 
@@ -20,7 +21,7 @@ Sections, all by default:
   engine      Completion, rename, layout, exports, links and the rest, natively
   paste       Paste and keystroke in Chromium, beside hcl2json with Graphviz
   smoothness  The longest main-thread task while typing, panning and zooming
-  features    Import, search, collapse, sharing and an embed's start, in Chromium
+  features    Import, search, collapse, sharing, fixes and an embed's start, in Chromium
   memory      The page's memory over many edits
   download    What the page downloads, gzipped
 

@@ -7,7 +7,7 @@ import { zipSync } from "fflate";
 import { PAGE, timed, timedPaste, withBrowser } from "./browser.js";
 import { ask } from "./command.js";
 import { filesOf, pasteOf } from "./inputs.js";
-import { judged, kb, mb, median, ms, table, times } from "./table.js";
+import { judged, kb, median, ms, table, times } from "./table.js";
 
 /**
  * @typedef {import("./table.js").Plan} Plan
@@ -33,7 +33,7 @@ function pair(plan, input) {
 }
 
 /** Puts the cursor at the end of the last string, where typing changes a value and breaks nothing. @type {(page: Page) => Promise<void>} */
-async function enterLastString(page) {
+export async function enterLastString(page) {
   await page.locator(".cm-content").evaluate((editor) => {
     const { view } = Reflect.get(editor, "cmTile").root;
     const values = [...view.state.doc.toString().matchAll(/^ +name += "[^"\n]*(?=")/gm)];
@@ -45,7 +45,8 @@ async function enterLastString(page) {
 }
 
 /** Adds a letter, or on odd turns takes it away. @type {(page: Page, turn: number) => Promise<number>} */
-const keystroke = (page, turn) => timed(page, "keydown", () => page.keyboard.press(turn % 2 ? "Backspace" : "x"));
+export const keystroke = (page, turn) =>
+  timed(page, "keydown", () => page.keyboard.press(turn % 2 ? "Backspace" : "x"));
 
 /** @type {(plan: Plan) => Promise<void>} */
 export const paste = (plan) =>
@@ -149,6 +150,15 @@ async function timedImport(page, item, files) {
   return timed(page, "change", () => chooser.setFiles(files));
 }
 
+/** Previewing the first fix, and applying it. @type {(page: Page) => Promise<number[]>} */
+async function timedFix(page) {
+  const [fix, apply] = ["Preview fix", "Apply"].map((name) => page.getByRole("button", { name, exact: true }).first());
+  if (!(await fix.count())) return [NaN, NaN];
+  const preview = await timed(page, "click", () => fix.click(), ".preview");
+  await page.waitForTimeout(1_000);
+  return [preview, await timed(page, "click", () => apply.click())];
+}
+
 /** From a viewer's insertion to its first findings. @type {(page: Page, input: Input) => Promise<number>} */
 async function embedStart(page, input) {
   await page.goto(`${PAGE}portal`);
@@ -166,7 +176,7 @@ export const features = (plan) =>
   withBrowser(async (open) => {
     const row = table(
       "The page's features",
-      "From the event to its result, once each, on a page that has only drawn its example. A dash: there are no modules, or it is too much for a link.",
+      "From the event to its result, once each, on a page that has only drawn its example. A dash: there is no module or no fix, or it is too much for a link.",
       [
         "Input",
         "Open a folder",
@@ -176,6 +186,8 @@ export const features = (plan) =>
         "Collapse",
         "Apply order",
         "Make a link",
+        "Preview a fix",
+        "Apply it",
         "Start an embed",
       ],
     );
@@ -206,61 +218,13 @@ export const features = (plan) =>
       const order = await press("Apply order");
       const link = await press("Share", ".share :is(.snippet, .refusal)");
       const hasLink = await page.locator(".share .snippet").isVisible();
+      await page.keyboard.press("Escape");
+      const fixing = await timedFix(page);
       row(
         input.name,
-        ...[folder, zip, search, ...folds, order, hasLink ? link : NaN, await embedStart(page, input)].map(ms),
+        ...[folder, zip, search, ...folds, order, hasLink ? link : NaN, ...fixing].map(ms),
+        ms(await embedStart(page, input)),
       );
-    }
-  });
-
-/** The browser's own figure leaves wasm out. The glue reads a heap through `subarray`, which shows its size. */
-const WATCH_WASM = `{
-  const { subarray } = Uint8Array.prototype;
-  globalThis.wasmBytes = 0;
-  Uint8Array.prototype.subarray = function (...bounds) {
-    if (this.buffer.byteLength % 65536 === 0) wasmBytes = Math.max(wasmBytes, this.buffer.byteLength);
-    return subarray.apply(this, bounds);
-  };
-  undefined;
-}`;
-
-/** The largest renderer is the page's; the others are Chromium's own. @type {(page: Page) => Promise<number>} */
-async function rendererBytes(page) {
-  const session = await page.context().browser()?.newBrowserCDPSession();
-  const { processInfo = [] } = (await session?.send("SystemInfo.getProcessInfo")) ?? {};
-  const ids = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id);
-  const { stdout } = spawnSync("ps", ["-o", "rss=", "-p", ids.join(",")], { encoding: "utf8" });
-  return Math.max(...stdout.trim().split(/\s+/).map(Number)) * 1024;
-}
-
-/** @type {(plan: Plan, edits: number) => Promise<void>} */
-export const memory = (plan, edits) =>
-  withBrowser(async (open) => {
-    const row = table(
-      "The page's memory",
-      "After garbage collection. Targets: under 300 MB, and no growth (5% is allowed for the undo history).",
-      ["Input", "Of", "After the paste", `After ${edits / 10} edits`, `After ${edits} more`, "Growth"],
-    );
-    for (const input of plan.inputs) {
-      const page = await open();
-      /** @type {{ evaluate: (script: string) => Promise<number> }[]} */
-      const realms = [page, ...page.workers()];
-      await Promise.all(realms.map((realm) => realm.evaluate(WATCH_WASM)));
-      /** @type {(turns: number) => Promise<number[]>} */
-      const bytesAfter = async (turns) => {
-        for (let turn = 0; turn < turns; turn++) await keystroke(page, turn);
-        const objects = await page.evaluate("performance.measureUserAgentSpecificMemory().then(({ bytes }) => bytes)");
-        const heaps = await Promise.all(realms.map((realm) => realm.evaluate("wasmBytes")));
-        return [heaps.reduce((all, heap) => all + heap), objects, await rendererBytes(page)];
-      };
-      await timedPaste(page, pasteOf(input));
-      await enterLastString(page);
-      const stages = [await bytesAfter(0), await bytesAfter(edits / 10), await bytesAfter(edits)];
-      ["Both wasm heaps", "JavaScript and DOM", "Chromium's renderer process"].forEach((part, index) => {
-        const [pasted, warm, late] = stages.map((stage) => stage[index]);
-        const growth = judged(`${((late / warm - 1) * 100).toFixed(1)}%`, late > warm * 1.05);
-        row(input.name, part, mb(pasted), mb(warm), judged(mb(late), late > 300e6), growth);
-      });
     }
   });
 

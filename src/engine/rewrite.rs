@@ -1,11 +1,11 @@
 //! Fixes, and edits asked for in the graph.
 
-use super::Session;
+use super::{Cache, Session};
 use crate::config::{DeclKind, NodeId};
 use crate::fix::{self, Goal};
 use crate::report::{Declined, FixOptions, Rewrite};
 use crate::rules::{Intent, Remedy, Results};
-use crate::source::Workspace;
+use crate::source::{Refusal, Workspace};
 
 impl Session {
     /// Carries out one fix of one finding, both by index, and verifies the result.
@@ -61,6 +61,11 @@ impl Session {
             _ => Remedy::safe(title, intents),
         };
         Ok(fix::mend(&self.analysis, &[Goal { finding: None, remedy: &remedy }])?)
+    }
+
+    /// A second session, of the text as a rewrite would leave it.
+    pub fn rewritten(&self, rewrite: &Rewrite) -> Result<Self, Refusal> {
+        Self::with_cache(self.after(rewrite), Cache { blocks: self.analysis.cache(), ..Cache::default() })
     }
 
     /// The workspace as it would be after a rewrite.

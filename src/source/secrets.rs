@@ -88,7 +88,7 @@ pub fn is_opaque(value: &str) -> bool {
 
 /// Whether a word is in a list that has spaces between its words.
 pub fn among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
+    list.as_bytes().split(|&byte| byte == b' ').any(|listed| listed == word.as_bytes())
 }
 
 /// The words of a name in any of the usual spellings, in lower case and without digits at their ends.

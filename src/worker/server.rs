@@ -134,7 +134,7 @@ fn preview(session: &Session, wish: &Wish) -> Result<(Preview, Session), Decline
     if rewrite.changes.is_empty() {
         return Err(format!("Nothing would change. {}", rewrite.declined.join(" ")).into());
     }
-    let after = Session::new(session.after(&rewrite)).map_err(|refusal| refusal.0)?;
+    let after = session.rewritten(&rewrite).map_err(|refusal| refusal.0)?;
     let patches = rewrite.changes.iter().map(|change| {
         let old = &session.workspace().files[change.file as usize];
         patch::file(&old.path, Some(&old.text), &change.text)

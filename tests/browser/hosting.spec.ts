@@ -2,6 +2,7 @@
 
 import { createHash } from "node:crypto";
 import { readFileSync, readdirSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import { RACE, VAULT } from "./inputs";
 import { expect, test } from "./unknot";
 
@@ -57,6 +58,11 @@ test("the worker's wasm and glue hold no network call, nor a way to make one up"
 test("the engine is in the worker's wasm and not in the page's", () => {
   expect(read(/^engine-.*\.wasm$/).includes("blob.core.windows.net")).toBe(true);
   expect(read(/^page-.*\.wasm$/).includes("blob.core.windows.net")).toBe(false);
+});
+
+test("the download does not grow unnoticed", () => {
+  const sizes = built(/^(?!embed)/).map((name) => gzipSync(readFileSync(`dist/${name}`), { level: 9 }).length);
+  expect(sizes.reduce((all, size) => all + size)).toBeLessThan(1_300_000);
 });
 
 test("every script, style and wasm file is named for its content, so deployments cannot mix", () => {
