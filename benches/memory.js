@@ -10,6 +10,8 @@ import { judged, mb, table } from "./table.js";
 
 /** Milliseconds without input, in which Chromium gives back the room that it keeps for garbage. */
 const REST = 30_000;
+/** It explains the process's peak, and has no target of its own. */
+const SPARE = "The collectors' heaps, with their spare room";
 
 /** The browser's own figure leaves wasm out. The glue reads a heap through `subarray`, which shows its size. */
 const WATCH_WASM = `{
@@ -81,7 +83,7 @@ export const memory = (plan, edits) =>
           "The page's process": all,
           "Both wasm heaps": heaps.reduce((sum, heap) => sum + heap),
           "Live JavaScript and DOM": Number(live),
-          "The collectors' heaps, with their spare room": collected,
+          [SPARE]: collected,
         };
       };
       await timedPaste(page, pasteOf(input));
@@ -95,7 +97,7 @@ export const memory = (plan, edits) =>
       for (const part of Object.keys(stages[0])) {
         const sizes = stages.map((stage) => stage[part]);
         const [before, after] = [sizes[1], sizes[3]];
-        const growth = judged(mb(after - before), after - before > before * 0.05);
+        const growth = judged(mb(after - before), part !== SPARE && after > before * 1.05);
         row(input.name, part, ...sizes.map((size) => judged(mb(size), size > 300e6)), growth);
       }
     }

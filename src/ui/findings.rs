@@ -40,8 +40,12 @@ pub fn FindingsPane(app: App) -> impl IntoView {
         }
     });
 
-    let listed = move || count.get().saturating_sub(first.get()).min(PAGE);
-    let row = move |row: usize| view! { <Row app row first open is_folded /> }.into_any();
+    let headings = Memo::new(move |_| {
+        let report = app.report().unwrap_or_default();
+        report.findings.iter().skip(first.get()).take(PAGE).map(|finding| Heading::of(app, finding)).collect::<Vec<_>>()
+    });
+    let listed = move || headings.read().len();
+    let row = move |row: usize| view! { <Row app row first headings open is_folded /> }.into_any();
     let pager = move || {
         let (first, count) = (first.get(), count.get());
         let turn = |label: &'static str, to: usize| {
@@ -147,21 +151,28 @@ struct Heading {
     has_fix: bool,
 }
 
+impl Heading {
+    /// With the finding's place.
+    fn of(app: App, finding: &Finding) -> (Self, String) {
+        let Finding { rule, severity, message, fixes, .. } = finding;
+        let heading =
+            Self { rule: rule.clone(), severity: *severity, message: message.clone(), has_fix: !fixes.is_empty() };
+        (heading, app.location(finding.place()))
+    }
+}
+
 #[component]
 fn Row(
     app: App,
     row: usize,
     first: Memo<usize>,
+    headings: Memo<Vec<(Heading, String)>>,
     open: Memo<Option<usize>>,
     is_folded: RwSignal<bool>,
 ) -> impl IntoView {
     let index = move || first.get() + row;
-    let heading = Memo::new(move |_| {
-        let report = app.report()?;
-        let Finding { rule, severity, message, fixes, .. } = report.findings.get(index())?;
-        Some(Heading { rule: rule.clone(), severity: *severity, message: message.clone(), has_fix: !fixes.is_empty() })
-    });
-    let location = Memo::new(move |_| Some(app.location(app.report()?.findings.get(index())?.place())));
+    let heading = Memo::new(move |_| Some(headings.read().get(row)?.0.clone()));
+    let location = Memo::new(move |_| Some(headings.read().get(row)?.1.clone()));
     let is_open = Memo::new(move |_| open.get() == Some(index()));
     let toggle = move |_| {
         let index = untrack(index);

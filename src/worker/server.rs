@@ -90,9 +90,10 @@ impl Server {
             }
             Update::Replaced(workspace) => (self.workspace, self.sent) = (workspace, None),
         }
-        self.previewed = None;
+        // Applying a rewrite brings the very text that was previewed.
+        let previewed = self.previewed.take().filter(|session| *session.workspace() == self.workspace);
         let cache = self.session.take().map(Session::into_cache).unwrap_or_default();
-        let session = Session::with_cache(self.workspace.clone(), cache);
+        let session = previewed.map_or_else(|| Session::with_cache(self.workspace.clone(), cache), Ok);
         Some(session.map(|session| Arc::clone(self.session.insert(session).report())))
     }
 
