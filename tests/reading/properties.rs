@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use unknot::engine::{Cache, Session};
-use unknot::report::Detail;
+use unknot::report::{Detail, EdgeKind};
+use unknot::sorting::Arrange;
 use unknot::source::{Kind, Workspace};
 
 const SEED: &str = r#"# main.tf
@@ -88,6 +89,36 @@ fn any_text_gives_sound_places_and_the_cache_changes_nothing() {
             assert!(text.is_char_boundary(session.completions(0, at).from as usize), "{text}");
             assert!(session.rename(0, at, "new").map_or(true, |it| it.changes[0].text.contains("new")), "{text}");
         }
+    }
+}
+
+#[test]
+fn the_graph_follows_an_edit_that_changes_one_edge() {
+    let mut cache = Cache::default();
+    for (line, edges) in [
+        ("v = local.a", vec![(1, 0, EdgeKind::Reference)]),
+        ("w = local.a", vec![(1, 0, EdgeKind::Reference)]),
+        ("depends_on = [local.a]", vec![(1, 0, EdgeKind::DependsOn)]),
+        ("v = local.b", vec![]),
+    ] {
+        let text = format!("resource t a {{}}\nresource t b {{ {line} }}\nlocals {{\na = t.a.id\nb = 1\n}}");
+        let session = Session::with_cache(Workspace::paste("main.tf", text), cache).unwrap();
+        let graph = session.graph(Detail::Resources);
+        assert_eq!(Vec::from_iter(graph.edges.iter().map(|edge| (edge.from, edge.to, edge.kind))), edges, "{line}");
+        cache = session.into_cache();
+    }
+}
+
+#[test]
+fn arranging_is_a_stable_sort() {
+    let mut random = Random(7);
+    for length in 0..200 {
+        let items: Vec<(usize, usize)> = (0..length).map(|_| (random.below(9), random.below(99))).collect();
+        let [mut expected, mut by_key, mut by_comparison] = [0; 3].map(|_| items.clone());
+        expected.sort_by_key(|item| item.0);
+        by_key.arrange_by_key(|item| item.0);
+        by_comparison.arrange_by(|a, b| a.0.cmp(&b.0));
+        assert_eq!([&by_key, &by_comparison], [&expected; 2]);
     }
 }
 

@@ -1,7 +1,7 @@
 //! An outbox and a server, joined by their bytes as the page and the worker are.
 
 use unknot::diagram::View;
-use unknot::worker::{Analysis, Outbox, Project, Received, Request, Response, Server, Splice};
+use unknot::worker::{Analysis, Outbox, Project, Received, Request, Response, Server, Splice, Wish};
 
 use crate::workspace;
 
@@ -63,6 +63,20 @@ fn a_keystroke_sends_a_few_bytes_and_gets_no_diagram_back() {
     let Response::Place(Some(place)) = pair.ask(Request::Locate("a_b.two".into())) else { panic!("not found") };
     assert_eq!(place.line, 4);
     assert_eq!(pair.ask(Request::NodeAt { file: 0, offset: place.start + 30 }), Response::Node(Some("a_b.two".into())));
+}
+
+#[test]
+fn a_preview_stands_in_for_the_analysis_of_its_own_text_only() {
+    for (is_applied, name) in [(true, "a_b.uno"), (false, "a_b.one")] {
+        let mut pair = Pair::new(TEXT);
+        let wish = Wish::Rename { file: 0, offset: 17, name: "uno".into() };
+        let Response::Preview(Ok(preview)) = pair.ask(Request::Preview(wish)) else { panic!("no preview") };
+        if is_applied {
+            pair.project.rewrite(&preview.rewrite.changes);
+        }
+        pair.outbox.replaced();
+        assert_eq!(pair.analysis().diagram.unwrap().nodes[0].address, name);
+    }
 }
 
 #[test]

@@ -9,6 +9,7 @@ use unknot::source::Workspace;
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let Ok(session) = Session::new(Workspace::paste("main.tf", text)) else { return };
     let (report, graph) = (session.report(), session.graph(Detail::Everything));
+    assert!(session.graph(Detail::Resources).nodes.len() <= graph.nodes.len());
     let evidence = report.findings.iter().flat_map(|finding| &finding.evidence).map(|evidence| evidence.place);
     for place in evidence.chain(report.skipped.iter().copied()).chain(graph.nodes.iter().map(|node| node.place)) {
         assert!(text.get(place.start as usize..place.end as usize).is_some());
