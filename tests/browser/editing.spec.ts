@@ -24,6 +24,23 @@ test("HCL is coloured, and a stray quote spoils only its line", async ({ unknot,
   await expect(page.locator(".hcl-literal")).toHaveText("2");
 });
 
+test("colours are right at the end of a long paste, inside a long comment too", async ({ unknot, page }) => {
+  const blocks = (count: number) => 'resource "a_b" "c" {\n  n = 1\n}\n'.repeat(count);
+  await unknot.paste(`${blocks(5_000)}/*\n${blocks(200)}*/\nlocals {\n  last = true\n}`);
+  await expect(page.locator(".hcl-argument")).toHaveText(["last"]);
+  await expect(page.locator(".hcl-comment").nth(-2)).toHaveText("}");
+});
+
+test("a new line is indented, a closing brace steps back, and a line can be commented out", async ({
+  unknot,
+  page,
+}) => {
+  await unknot.paste("#\n");
+  await page.keyboard.type("locals {\na = [\n1,\n]\nh = <<E\n{\nE\n}");
+  await page.keyboard.press("ControlOrMeta+/");
+  expect(await unknot.text()).toBe("#\nlocals {\n  a = [\n    1,\n  ]\n  h = <<E\n  {\n  E\n# }");
+});
+
 test("a finding is underlined in the right place after wide characters, with its quick fix", async ({
   unknot,
   page,
