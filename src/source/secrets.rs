@@ -21,7 +21,7 @@ const DESCRIPTIONS: &str = "name names id ids type types description permissions
 const QUALIFIERS: &str = "value values wo b64 base64 plain plaintext text string raw json pem data content contents \
     map list old new current previous primary secondary default dev test qa stage staging prod production";
 /// These mark a secret wherever they stand in a name.
-const PASSWORDS: [&str; 5] = ["password", "passwords", "passwd", "passphrase", "connectionstring"];
+const PASSWORDS: [&str; 6] = ["password", "passwords", "passwd", "passwort", "passphrase", "connectionstring"];
 /// These mark a secret at the end of a name.
 const ENDINGS: [&str; 9] =
     ["secret", "secrets", "token", "tokens", "credential", "credentials", "apikey", "accesskey", "privatekey"];
