@@ -1,17 +1,13 @@
 //! Every instance of a configuration, found by its type, its name or its ID.
 
-use std::cell::RefCell;
-
 use rustc_hash::FxHashMap;
 
+use super::answers::Answers;
 use super::facts::{ids, names};
 use crate::config::{Config, Decl, DeclKind, NodeId, Version};
 use crate::eval::{Arg, Evaluator, InstanceId, Likeness, Object, Term, Value};
 use crate::graph::Graph;
 use crate::sorting::Arrange;
-
-/// Lookups that are resolved through one another, at most.
-const MOST_LOOKUPS: usize = 16;
 
 /// What an ID or a name denotes.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -60,7 +56,8 @@ pub struct Estate<'a> {
     /// By kind, then by name in lower case.
     pub(super) by_name: FxHashMap<&'a str, FxHashMap<Value, Vec<InstanceId>>>,
     azapi: FxHashMap<InstanceId, &'static str>,
-    looked_up: RefCell<(FxHashMap<InstanceId, InstanceId>, usize)>,
+    looked_up: Answers<InstanceId, InstanceId>,
+    pub(super) spellings: Answers<Value, Option<super::ids::Spelled>>,
     pub(super) relations: super::endpoints::Relations<'a>,
     pub(super) order: super::order::Memory,
     pub(super) crowds: super::places::Crowds,
@@ -80,7 +77,8 @@ impl<'a> Estate<'a> {
             by_type,
             by_name,
             azapi,
-            looked_up: RefCell::default(),
+            looked_up: Answers::default(),
+            spellings: Answers::default(),
             relations: super::endpoints::Relations::default(),
             order: super::order::Memory::default(),
             crowds: super::places::Crowds::default(),
@@ -229,18 +227,10 @@ impl<'a> Estate<'a> {
 
     /// The managed resource that a data source looks up, else the first data source that looks up the same.
     pub fn canonical(&self, id: InstanceId) -> InstanceId {
-        if self.is_managed(id) {
-            return id;
-        }
-        let (known, depth) = {
-            let state = self.looked_up.borrow();
-            (state.0.get(&id).copied(), state.1)
-        };
-        if let Some(known) = known.or((depth > MOST_LOOKUPS).then_some(id)) {
-            return known;
-        }
-        self.looked_up.borrow_mut().0.insert(id, id);
-        self.looked_up.borrow_mut().1 += 1;
+        if self.is_managed(id) { id } else { self.looked_up.ask(id, id, || self.look_up(id)) }
+    }
+
+    fn look_up(&self, id: InstanceId) -> InstanceId {
         let namesakes = self.nearest(id, self.called(self.kind(id), &self.name(id).value));
         let global = names::is_global(self.kind(id));
         let fits = |managed, likeness| {
@@ -249,14 +239,10 @@ impl<'a> Estate<'a> {
                 .copied()
                 .find(|&other| self.is_managed(other) == managed && (global || self.same_place(id, other) == likeness))
         };
-        let found = fits(true, Likeness::Same)
+        fits(true, Likeness::Same)
             .or_else(|| fits(true, Likeness::Unknown))
             .or_else(|| fits(false, Likeness::Same))
-            .unwrap_or(id);
-        let mut state = self.looked_up.borrow_mut();
-        state.0.insert(id, found);
-        state.1 -= 1;
-        found
+            .unwrap_or(id)
     }
 
     /// The `provider` block that serves an instance, if one is written.

@@ -4,6 +4,7 @@ use super::estate::{Estate, Thing};
 use super::facts::ids::{ARM_TYPES, ARNS, HOSTS};
 use crate::eval::{Arg, InstanceId, Likeness, Term, Value};
 
+#[derive(Clone, Copy)]
 pub(super) struct Spelled {
     pub target: InstanceId,
     /// The target's attribute that holds the same text, if one does.
@@ -47,12 +48,15 @@ impl Estate<'_> {
         if !value.pieces().iter().any(|piece| piece.as_str().is_some_and(|text| text.contains('/'))) {
             return self.service_account(value);
         }
-        let segments = segments(value, '/');
-        if first.starts_with("https://") {
-            self.uri(&segments[2..])
-        } else {
-            self.under_vault_uri(&segments).or_else(|| self.path(&segments))
-        }
+        // An ID is checked against the IDs of a resource's parents, which may be this one again.
+        self.spellings.ask(value.clone(), None, || {
+            let segments = segments(value, '/');
+            if first.starts_with("https://") {
+                self.uri(&segments[2..])
+            } else {
+                self.under_vault_uri(&segments).or_else(|| self.path(&segments))
+            }
+        })
     }
 
     /// The resource made here that holds what an ID denotes, such as the network of an inline subnet.
@@ -63,10 +67,6 @@ impl Estate<'_> {
         let shortest = segments.iter().position(|segment| is(segment, "providers"))? + 4;
         let target = (shortest..segments.len()).step_by(2).rev().find_map(|end| self.path(&segments[..end]))?.target;
         Some(Spelled { target, attribute: None, exact: false })
-    }
-
-    fn made_here(&self, kind: &str, name: &Value) -> impl Iterator<Item = InstanceId> {
-        self.called(kind, name).iter().copied().filter(|&id| self.is_managed(id))
     }
 
     /// `/subscriptions/…/virtualNetworks/a/subnets/b`, or `${network.id}/subnets/b`, or Google's `projects/p/topics/t`.
@@ -84,7 +84,9 @@ impl Estate<'_> {
                 && google == row.1.is_empty()
                 && after("providers").is_none_or(|namespace| is(namespace, row.1))
         });
-        let mut found = rows.flat_map(|row| self.made_here(row.0, name).map(move |id| (row, id)));
+        let parents = [head, base.map(|base| self.name(base).value).as_slice()].concat();
+        let mut found =
+            rows.flat_map(|row| self.made_under(row.0, name, &parents).into_iter().map(move |id| (row, id)));
         let (row, target) = found.find(|&(_, id)| {
             let agrees = |argument: &str, stated: Option<&Value>| {
                 let own = self.get(id, argument).value.folded();
@@ -190,7 +192,8 @@ impl Estate<'_> {
             }
             _ => return None,
         };
-        let find = |kind| self.made_here(kind, name).find(|&id| self.lies_in(id, owner));
+        let parents = [self.name(owner).value];
+        let find = |kind| self.made_under(kind, name, &parents).into_iter().find(|&id| self.lies_in(id, owner));
         // A certificate is also a secret of the same name, which is how gateways and apps take it.
         let certificate = || find("azurerm_key_vault_certificate").filter(|_| kind == "azurerm_key_vault_secret");
         let (target, attribute) = find(kind)
@@ -208,7 +211,8 @@ impl Estate<'_> {
             [_, name] => (name.clone(), "member"),
             _ => return None,
         };
-        let target = self.made_here("google_service_account", &name).find(|&id| {
+        let accounts = self.made_under("google_service_account", &name, std::slice::from_ref(project));
+        let target = accounts.into_iter().find(|&id| {
             let own =
                 Some(self.get(id, "project")).filter(Arg::is_set).or_else(|| Some(self.provider(id)?.get("project")));
             own.is_none_or(|own| !own.is_set() || own.value.compare(project) != Likeness::Different)
@@ -228,7 +232,7 @@ impl Estate<'_> {
                 _ => return None,
             };
             // Amazon's own policies belong to the account `aws`.
-            let target = self.made_here(kind, name).find(|_| !is(&fields[4], "aws"))?;
+            let target = *self.made_under(kind, name, &[]).first().filter(|_| !is(&fields[4], "aws"))?;
             Some(Spelled { target, attribute: Some("arn"), exact: false })
         })
     }

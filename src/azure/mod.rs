@@ -7,6 +7,7 @@
 //! Names and IDs that are spelled out are understood for other providers too.
 
 mod acls;
+mod answers;
 mod choice;
 mod conflicts;
 mod dns;

@@ -1,21 +1,19 @@
 //! Terraform's ordering, as it bears on instances: what waits, what is read late, and what goes out of view.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use super::answers::Answers;
 use super::estate::Estate;
 use crate::config::{DeclKind, NodeId};
 use crate::eval::{InstanceId, Term, Value};
 use crate::graph::Cause;
 
-/// Data sources that are followed through one another, at most.
-const LONGEST_CHAIN: usize = 16;
-
 #[derive(Default)]
 pub(super) struct Memory {
     handed_out: OnceCell<FxHashSet<NodeId>>,
-    deferred: RefCell<FxHashMap<InstanceId, Option<bool>>>,
+    deferred: Answers<InstanceId, Option<bool>>,
 }
 
 impl Estate<'_> {
@@ -63,15 +61,10 @@ impl Estate<'_> {
     ///
     /// `None` where an argument comes from out of view, and so may or may not be known during the plan.
     pub fn is_deferred(&self, data: InstanceId) -> Option<bool> {
-        self.deferred_within(data, LONGEST_CHAIN)
+        self.order.deferred.ask(data, None, || self.reads_anything_late(data))
     }
 
-    fn deferred_within(&self, data: InstanceId, depth: usize) -> Option<bool> {
-        if let Some(&known) = self.order.deferred.borrow().get(&data) {
-            return known;
-        }
-        let depth = depth.checked_sub(1)?;
-        self.order.deferred.borrow_mut().insert(data, None);
+    fn reads_anything_late(&self, data: InstanceId) -> Option<bool> {
         let watched = self.graph.watched(self.config, self.node(data));
         let mut deferred = watched.into_iter().any(|node| self.eval.count(node) != Some(0));
         let mut doubtful = false;
@@ -85,15 +78,13 @@ impl Estate<'_> {
             deferred |= value.is_late();
             value.walk(&mut |part: &Value| match part.term() {
                 Some(Term::Attribute(source, _)) if !deferred => {
-                    let theirs = self.deferred_within(*source, depth);
+                    let theirs = self.is_deferred(*source);
                     (deferred, doubtful) = (theirs == Some(true), doubtful || theirs.is_none());
                 }
                 Some(Term::Input(_, node)) => doubtful |= self.config.decl(*node).kind != DeclKind::Variable,
                 _ => {}
             });
         }
-        let verdict = (deferred || !doubtful).then_some(deferred);
-        self.order.deferred.borrow_mut().insert(data, verdict);
-        verdict
+        (deferred || !doubtful).then_some(deferred)
     }
 }

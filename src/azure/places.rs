@@ -1,25 +1,35 @@
 //! Whether two resources are in the same place: under the same parents, in the same subscription.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::answers::Answers;
 use super::estate::{Estate, Thing};
 use crate::eval::{InstanceId, Likeness, Object, Value};
+use crate::sorting::Arrange;
 
 /// Namesakes that are compared one by one, at most.
 const FEW: usize = 16;
 
+/// Namesakes that an ID is tried against, at most.
+const LIKELIEST: usize = 128;
+
 /// Many namesakes, by the argument that best tells them apart.
+#[derive(Default)]
 struct Crowd {
     argument: String,
-    by_value: FxHashMap<Value, Vec<InstanceId>>,
+    by_value: ByValue,
 }
+
+type ByValue = FxHashMap<Value, Vec<InstanceId>>;
 
 /// By the first of each crowd.
 #[derive(Default)]
-pub(super) struct Crowds(RefCell<FxHashMap<InstanceId, Rc<Crowd>>>);
+pub(super) struct Crowds {
+    by_argument: Answers<InstanceId, Rc<Crowd>>,
+    by_parent: Answers<InstanceId, Rc<ByValue>>,
+}
 
 /// Two places are the same only if every part of them is.
 pub(super) fn both(a: Likeness, b: Likeness) -> Likeness {
@@ -32,7 +42,7 @@ impl<'a> Estate<'a> {
         if namesakes.len() <= FEW {
             return namesakes.to_vec();
         }
-        let crowd = self.crowd(namesakes);
+        let crowd = self.crowds.by_argument.ask(namesakes[0], Rc::default(), || Rc::new(self.crowd(namesakes)));
         let beside = crowd.by_value.get(&self.place_value(user, &crowd.argument)).map_or(namesakes, Vec::as_slice);
         // They are listed module by module, so those of the user's own module stand together.
         let scope = |id| self.config.scope_of(self.node(id));
@@ -40,23 +50,42 @@ impl<'a> Estate<'a> {
         beside[start..].iter().take(FEW).copied().collect()
     }
 
+    /// The managed resources of a kind and a name. Of many, those that lie under a parent with one of these names lead.
+    pub(super) fn made_under(&self, kind: &str, name: &Value, parents: &[Value]) -> Vec<InstanceId> {
+        let namesakes = self.called(kind, name);
+        let index = (namesakes.len() > FEW)
+            .then(|| self.crowds.by_parent.ask(namesakes[0], Rc::default(), || Rc::new(self.by_parent(namesakes))));
+        let mut siblings: Vec<&Vec<InstanceId>> =
+            parents.iter().filter_map(|parent| index.as_ref()?.get(&parent.folded())).collect();
+        siblings.arrange_by_key(|siblings| siblings.len());
+        let likeliest = siblings.into_iter().flatten().chain(namesakes).take(LIKELIEST);
+        likeliest.copied().filter(|&id| self.is_managed(id)).collect()
+    }
+
+    fn by_parent(&self, namesakes: &[InstanceId]) -> ByValue {
+        let mut by_parent = ByValue::default();
+        for &id in namesakes.iter().filter(|&&id| self.is_managed(id)) {
+            let subscription = self.provider(id).map(|provider| provider.get("subscription_id").value);
+            for parent in self.parent_arguments(id).map(|argument| self.get(id, argument).value).chain(subscription) {
+                let name = self.thing(&parent).instance().map_or(parent, |parent| self.name(parent).value);
+                by_parent.entry(name.folded()).or_default().push(id);
+            }
+        }
+        by_parent
+    }
+
     fn place_value(&self, id: InstanceId, argument: &str) -> Value {
         self.get(id, argument).value.folded()
     }
 
-    fn crowd(&self, namesakes: &[InstanceId]) -> Rc<Crowd> {
-        if let Some(known) = self.crowds.0.borrow().get(&namesakes[0]) {
-            return Rc::clone(known);
-        }
+    fn crowd(&self, namesakes: &[InstanceId]) -> Crowd {
         let by = |argument: &str| {
-            let mut by_value: FxHashMap<Value, Vec<InstanceId>> = FxHashMap::default();
+            let mut by_value = ByValue::default();
             namesakes.iter().for_each(|&id| by_value.entry(self.place_value(id, argument)).or_default().push(id));
             Crowd { argument: argument.to_owned(), by_value }
         };
         let crowd = self.parent_arguments(namesakes[0]).map(by).max_by_key(|crowd| crowd.by_value.len());
-        let crowd = Rc::new(crowd.unwrap_or_else(|| by("")));
-        self.crowds.0.borrow_mut().insert(namesakes[0], Rc::clone(&crowd));
-        crowd
+        crowd.unwrap_or_else(|| by(""))
     }
 
     fn parent_arguments(&self, id: InstanceId) -> impl Iterator<Item = &'a str> + use<'a> {

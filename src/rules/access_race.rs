@@ -33,7 +33,7 @@ pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
         // What cannot be told of one identity and one vault is said once, unless an error may need it as its cause.
         let kept = finding.is_loud()
             || !cx.config.parsed.log.errors.is_empty()
-            || noted.insert((vault, principal, finding.parties[1].clone()));
+            || noted.insert((vault, principal, finding.parties.get(1).cloned()));
         kept.then_some(finding)
     };
     cx.access_needs(&cx.network_needs).iter().filter_map(finding).collect()

@@ -46,6 +46,14 @@ fn locals(text: String) -> String {
     format!("locals {{\n{text}}}\n")
 }
 
+/// A secret whose vault is given as the ID of something inside a vault.
+fn secret(name: &str, inside: &str) -> String {
+    let id = format!("/subscriptions/0/resourceGroups/g/providers/Microsoft.KeyVault/vaults/v/{inside}");
+    format!("resource azurerm_key_vault_secret r@ {{\n name = \"{name}\"\n key_vault_id = \"{id}\"\n}}\n")
+}
+
+const SUBNET: &str = "resource azurerm_subnet s@ {\n name = \"default\"\n virtual_network_name = \"n@\"\n}\n";
+
 fn paste(text: String) -> Workspace {
     Workspace::paste("main.tf", text)
 }
@@ -74,6 +82,12 @@ cases! {
     many_small_loops: project(&many(20_000, "resource t a@ { v = t.b@.v }\nresource t b@ { v = t.a@.v }\n")) => "reference-cycle";
     many_behind_one_chain: project(&(locals(many(30_000, "a@ = local.a^\n")) + &many(30_000, "resource t r@ { v = local.a0 }\n"))) => "30000 resources";
     a_large_module_after_another: project(&format!("--- main.tf\nmodule a {{ source = \"./m\" }}\nmodule b {{\nsource = \"./m\"\ndepends_on = [module.a]\n}}\n--- m/main.tf\n{}", many(20_000, "resource t r@ {}\n"))) => "40000 resources";
+    an_id_that_holds_itself: project(&many(1, &secret("s", "secrets/s"))) => "1 resources";
+    a_uri_that_holds_itself: project("resource azurerm_key_vault v { name = \"v\" }\nresource azurerm_key_vault_secret s {\n name = \"s\"\n key_vault_id = \"https://v.vault.azure.net/secrets/s\"\n}") => "2 resources";
+    a_chain_of_ids: project(&many(20_000, &secret("s@", "secrets/s^"))) => "20000 resources";
+    namesakes_that_hold_one_another: project(&many(5000, &secret("s", "@/secrets/s"))) => "5000 resources";
+    many_namesakes_by_id: project(&many(15_000, &format!("{SUBNET}resource azurerm_network_interface i@ {{ subnet_id = \"/subscriptions/0/resourceGroups/g/providers/Microsoft.Network/virtualNetworks/n@/subnets/default\" }}\n"))) => "30000 resources, missing-reference";
+    many_namesakes_by_name: project(&many(15_000, "resource azurerm_virtual_network n@ {\n name = \"n\"\n resource_group_name = \"g@\"\n subnet = []\n}\nresource azurerm_subnet s@ {\n virtual_network_name = \"n\"\n resource_group_name = \"h@\"\n}\n")) => "30000 resources";
     a_doubling_string: using("local.a90", &locals(many(90, "a^ = \"${local.a@}${local.a@}\"\n") + "a0 = \"x\"\n")) => "1 resources";
     a_doubling_list: using("flatten(local.a90)", &locals(many(90, "a^ = [local.a@, local.a@]\n") + "a0 = var.x\n")) => "1 resources";
     a_huge_count: project("resource azurerm_key_vault a { count = 1e9 }") => "1 resources";

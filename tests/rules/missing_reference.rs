@@ -222,6 +222,37 @@ fn an_id_inside_a_resource_made_here() {
 }
 
 #[test]
+fn an_id_picks_one_of_many_namesakes() {
+    let workload = |at| {
+        let place = format!(r#"resource_group_name = "g{}"; virtual_network_name = "n{}""#, at / 20, at % 20);
+        [
+            resource(&format!("subnet.s{at}"), &format!(r#"name = "default"; {place}"#)),
+            resource(&format!("key_vault.v{at}"), &format!(r#"name = "v{at}""#)),
+            resource(
+                &format!("key_vault_secret.x{at}"),
+                &format!(r#"name = "x"; key_vault_id = azurerm_key_vault.v{at}.id"#),
+            ),
+        ]
+        .join("\n")
+    };
+    let estate: String = (0..400).map(|at| workload(at) + "\n").collect();
+    let subnet = |group| {
+        let id = format!(
+            "/subscriptions/0/resourceGroups/{group}/providers/Microsoft.Network/virtualNetworks/n17/subnets/default"
+        );
+        resource("network_interface.i", &format!(r#"ip_configuration {{ subnet_id = "{id}" }}"#))
+    };
+    RULE.warns(&[&estate, &subnet("g19")], "network_interface.i subnet.s397");
+    RULE.quiet(&[&estate, &subnet("hub")]);
+    for id in [
+        "${azurerm_key_vault.v390.id}/secrets/x",
+        "/subscriptions/0/resourceGroups/g/providers/Microsoft.KeyVault/vaults/v390/secrets/x",
+    ] {
+        RULE.warns(&[&estate, &role(&format!("{id:?}"), "Reader", "var.p")], "role_assignment.g key_vault_secret.x390");
+    }
+}
+
+#[test]
 fn a_google_namesake_in_another_location() {
     let cluster = r#"resource "google_container_cluster" "c" { name = "c"; location = "a" }"#;
     let pool =
