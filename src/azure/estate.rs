@@ -160,7 +160,7 @@ impl<'a> Estate<'a> {
         self.of_type("azapi_resource").iter().copied().filter(move |&id| self.is_managed(id) && self.kind(id) == kind)
     }
 
-    /// Resources and data sources of a kind that have a name.
+    /// Resources and data sources of a kind that have a name, in the order of their nodes.
     pub fn called(&self, kind: &str, name: &Value) -> &[InstanceId] {
         self.by_name.get(kind).and_then(|names| names.get(&name.folded())).map_or(&[], Vec::as_slice)
     }
@@ -200,25 +200,20 @@ impl<'a> Estate<'a> {
 
     /// What a name denotes, from where a resource stands.
     pub fn named(&self, user: InstanceId, name: &Arg<'a>, kind: &str) -> Thing {
-        let mut candidates: Vec<InstanceId> = self.called(kind, &name.value).to_vec();
-        if candidates.len() > 1 || !names::is_global(kind) {
-            let sources = self.graph.sources(self.config, self.node(user), name.span);
-            let read = |id: &InstanceId| sources.contains(&self.node(*id));
-            let any_read = !sources.is_empty() && candidates.iter().any(read);
-            if any_read {
-                candidates.retain(read);
-            } else {
-                candidates = self.nearest(user, &candidates);
-                candidates.retain(|&id| self.same_place(user, id) != Likeness::Different);
-            }
-            if candidates.len() > 1 {
-                candidates.arrange_by_key(|&id| {
-                    (
-                        self.same_place(user, id) != Likeness::Same,
-                        self.eval.instance(id).frame != self.eval.instance(user).frame,
-                    )
-                });
-            }
+        let namesakes = self.called(kind, &name.value);
+        let plain = namesakes.is_empty() || namesakes.len() == 1 && names::is_global(kind);
+        let mut candidates = if plain { namesakes.to_vec() } else { self.read_among(user, name, namesakes) };
+        if candidates.is_empty() {
+            candidates = self.nearest(user, namesakes);
+            candidates.retain(|&id| self.same_place(user, id) != Likeness::Different);
+        }
+        if candidates.len() > 1 {
+            candidates.arrange_by_key(|&id| {
+                (
+                    self.same_place(user, id) != Likeness::Same,
+                    self.eval.instance(id).frame != self.eval.instance(user).frame,
+                )
+            });
         }
         candidates
             .first()

@@ -33,22 +33,14 @@ impl<'a> Estate<'a> {
                 {
                     let (name, child_group) = (self.get(child, &attribute.name), self.get(child, GROUP));
                     let namesakes = self.called(kind, &name.value);
-                    if self
-                        .nearest(child, namesakes)
-                        .iter()
-                        .any(|&id| self.get(id, GROUP).value.folded() == child_group.value.folded())
-                    {
+                    let nearest = self.nearest(child, namesakes);
+                    if nearest.iter().any(|&id| self.get(id, GROUP).value.folded() == child_group.value.folded()) {
                         continue;
                     }
-                    let sources = self.graph.sources(self.config, self.node(child), name.span);
-                    let meant = |&id: &InstanceId| {
-                        (names::is_global(kind) || sources.contains(&self.node(id)))
-                            && self.same_provider(child, id) == Likeness::Same
-                    };
-                    let parent = namesakes
-                        .iter()
-                        .copied()
-                        .find(meant)
+                    let meant = if names::is_global(kind) { nearest } else { self.read_among(child, &name, namesakes) };
+                    let parent = meant
+                        .into_iter()
+                        .find(|&id| self.same_provider(child, id) == Likeness::Same)
                         .map(|parent| (parent, self.get(parent, GROUP)))
                         .filter(|(_, group)| group.is_set());
                     found.extend(parent.map(|(parent, parent_group)| Parentage {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::answers::Answers;
 use super::estate::{Estate, Thing};
-use crate::eval::{InstanceId, Likeness, Object, Value};
+use crate::eval::{Arg, InstanceId, Likeness, Object, Value};
 use crate::sorting::Arrange;
 
 /// Namesakes that are compared one by one, at most.
@@ -60,6 +60,18 @@ impl<'a> Estate<'a> {
         siblings.arrange_by_key(|siblings| siblings.len());
         let likeliest = siblings.into_iter().flatten().chain(namesakes).take(LIKELIEST);
         likeliest.copied().filter(|&id| self.is_managed(id)).collect()
+    }
+
+    /// Those of some namesakes that one of a resource's arguments reads.
+    pub(super) fn read_among(&self, user: InstanceId, arg: &Arg<'a>, namesakes: &[InstanceId]) -> Vec<InstanceId> {
+        let mut sources = self.graph.sources(self.config, self.node(user), arg.span);
+        sources.arrange();
+        sources.dedup();
+        let instances_of = |source| {
+            let start = namesakes.partition_point(|&id| self.node(id) < source);
+            namesakes[start..].iter().copied().take_while(move |&id| self.node(id) == source)
+        };
+        sources.into_iter().flat_map(instances_of).collect()
     }
 
     fn by_parent(&self, namesakes: &[InstanceId]) -> ByValue {
