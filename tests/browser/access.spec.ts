@@ -81,7 +81,7 @@ test("panes are resized by dragging and by key", async ({ unknot, page }) => {
 });
 
 test("at phone width nothing overflows, and a rewrite can be applied", async ({ unknot, page }) => {
-  await page.setViewportSize({ width: 360, height: 740 });
+  await page.setViewportSize({ width: 320, height: 740 });
   await unknot.open();
   await expect(unknot.button("Help")).toBeInViewport({ ratio: 1 });
   await expect(unknot.editor).toBeVisible();
@@ -91,5 +91,5 @@ test("at phone width nothing overflows, and a rewrite can be applied", async ({ 
   await unknot.apply();
   await expect(unknot.findings("endpoint-cycle")).toHaveCount(0);
   await expect(page.locator(".cm-rewritten")).toBeInViewport();
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
 });
