@@ -1,6 +1,10 @@
 // The limits hold in wasm too, whose stack and memory are smaller than a process's. tests/reading has more cases.
 
+import { executablePath } from "./chromium.js";
 import { expect, test } from "./unknot";
+
+// A worker that needs more than 512 MiB dies.
+test.use({ launchOptions: { executablePath, args: ["--js-flags=--wasm-max-mem-pages=8192"] } });
 
 /** A text `count` times, with its number for `@` and the next number for `^`. */
 const many = (count: number, text: string) =>
