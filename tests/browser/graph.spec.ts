@@ -292,6 +292,17 @@ test("a large graph draws only what is near the screen, and has a minimap", asyn
   await expect(nodes(unknot).first()).toBeAttached();
 });
 
+test("a short zoom glides, and one from far away cuts straight there", async ({ unknot, page }) => {
+  await page.emulateMedia({ reducedMotion: "no-preference" });
+  await start(unknot, pasted(500, "flat"));
+  const world = unknot.root.locator(".graph-world");
+  await search(unknot, "azurerm_subnet.svc2");
+  await expect(unknot.node("azurerm_subnet.svc2").locator("text").first()).toBeInViewport();
+  await expect(world).toHaveCSS("transition-property", "none");
+  await stage(unknot).press("+");
+  await expect(world).toHaveCSS("transition-property", "transform");
+});
+
 test("the graph is saved as SVG, PNG, Mermaid and DOT", async ({ unknot }) => {
   await start(unknot);
   const save = async (format: string) => (await unknot.download(() => unknot.menu("Save graph", format))).bytes;

@@ -1,4 +1,4 @@
-//! How the camera follows new diagrams and new selections without ever jumping.
+//! How the camera follows new diagrams and new selections.
 
 use std::sync::Arc;
 
@@ -10,6 +10,9 @@ use crate::diagram::{Diagram, Rect, View};
 
 /// How many of a finding's addresses are brought into view. A finding can involve thousands.
 const MOST_SHOWN: usize = 8;
+
+/// During a glide the browser paints all that the far end shows at the near end's scale: this squared, in screens.
+const STEEPEST_GLIDE: f64 = 3.0;
 
 pub fn follow(pane: Pane) {
     Effect::new(move |before: Option<(Arc<Diagram>, View)>| {
@@ -50,9 +53,11 @@ impl State {
     }
 
     pub fn steer(&self, camera: Camera, glide: bool) {
-        if camera != self.camera.get_untracked() {
+        let before = self.camera.get_untracked();
+        if camera != before {
             self.fitted.set_value(false);
-            self.gliding.set_value(glide);
+            self.gliding
+                .set_value(glide && (1.0 / STEEPEST_GLIDE..STEEPEST_GLIDE).contains(&(camera.scale / before.scale)));
             self.camera.set(camera);
         }
     }
