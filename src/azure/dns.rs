@@ -1,5 +1,7 @@
 //! How an endpoint's name comes to resolve: its zones, its records and the zones' links.
 
+use std::rc::Rc;
+
 use super::endpoints::Endpoint;
 use super::estate::{Estate, Thing};
 use super::facts::links::{self, Subresource};
@@ -17,7 +19,8 @@ pub struct Dns<'a> {
     pub arg: Arg<'a>,
     /// The A record, where it is not the endpoint's zone group that registers it.
     pub record: Option<InstanceId>,
-    pub links: Vec<InstanceId>,
+    /// In the order of their nodes. A hub's zone has one for every spoke.
+    pub links: Rc<Vec<InstanceId>>,
 }
 
 impl Dns<'_> {
@@ -52,6 +55,11 @@ impl<'a> Estate<'a> {
             Dns { links: self.relations.links.get(&zone).cloned().unwrap_or_default(), zone, name, arg, record }
         };
         grouped.chain(by_hand).map(dns).collect()
+    }
+
+    /// The link from a zone to the network that an endpoint is in.
+    pub fn own_link(&self, endpoint: &Endpoint<'a>, zone: &Thing) -> Option<InstanceId> {
+        self.relations.link_between.get(&(zone.clone(), self.network_of(endpoint)?)).copied()
     }
 
     /// Whether some link names a zone that cannot be told, and so may be any zone's.

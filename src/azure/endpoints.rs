@@ -1,5 +1,7 @@
 //! Private endpoints, and what is attached to each host and zone.
 
+use std::rc::Rc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::estate::{Estate, Thing};
@@ -16,7 +18,9 @@ pub(super) struct Relations<'a> {
     /// A records, by endpoint.
     pub records: FxHashMap<InstanceId, Vec<InstanceId>>,
     /// Network links, by zone.
-    pub links: FxHashMap<Thing, Vec<InstanceId>>,
+    pub links: FxHashMap<Thing, Rc<Vec<InstanceId>>>,
+    /// By zone and network.
+    pub link_between: FxHashMap<(Thing, InstanceId), InstanceId>,
     pub network_rules: FxHashMap<Thing, InstanceId>,
     /// Some link names a zone that cannot be told.
     pub unplaced_links: bool,
@@ -79,11 +83,11 @@ impl<'a> Estate<'a> {
         }
         for link in self.managed("private_dns_zone_virtual_network_link") {
             let zone = self.linked(link, &["private_dns_zone_id", "private_dns_zone_name"], ZONE);
-            relations
-                .links
-                .entry(zone.map_or_else(|| Thing::Outside(Value::unknown()), |(zone, _)| zone))
-                .or_default()
-                .push(link);
+            let zone = zone.map_or_else(|| Thing::Outside(Value::unknown()), |(zone, _)| zone);
+            if let Some(network) = self.thing(&self.get(link, "virtual_network_id").value).instance() {
+                relations.link_between.entry((zone.clone(), network)).or_insert(link);
+            }
+            Rc::make_mut(relations.links.entry(zone).or_default()).push(link);
         }
         relations.unplaced_links =
             relations.links.keys().any(|zone| matches!(zone, Thing::Outside(value) if !value.is_known()));

@@ -115,6 +115,12 @@ impl<'a> Estate<'a> {
         self.eval.node_of(id)
     }
 
+    /// A node's instances among some that are in the order of their nodes.
+    pub(super) fn instances_among(&self, node: NodeId, among: &[InstanceId]) -> impl Iterator<Item = InstanceId> {
+        let start = among.partition_point(|&id| self.node(id) < node);
+        among[start..].iter().copied().take_while(move |&id| self.node(id) == node)
+    }
+
     pub fn decl(&self, id: InstanceId) -> &'a Decl<'a> {
         self.config.decl(self.node(id))
     }

@@ -1,6 +1,7 @@
 //! Terraform's ordering, as it bears on instances: what waits, what is read late, and what goes out of view.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
@@ -19,8 +20,18 @@ pub(super) struct Memory {
 impl Estate<'_> {
     /// Whether one instance cannot start until another is done.
     pub fn waits(&self, user: InstanceId, target: InstanceId) -> bool {
-        let key = self.eval.instance(target).key.and_then(|key| key.to_text());
-        self.graph.waits_for_instance(self.node(user), self.node(target), key.as_deref())
+        self.graph.waits_for_instance(self.node(user), self.node(target), self.key(target).as_deref())
+    }
+
+    /// The same for any of many, given in the order of their nodes.
+    pub fn waits_for_any(&self, user: InstanceId, targets: &[InstanceId]) -> bool {
+        self.graph.waits_by(self.node(user), |edge| {
+            self.instances_among(edge.to, targets).any(|target| edge.takes_in(self.key(target).as_deref()))
+        })
+    }
+
+    fn key(&self, id: InstanceId) -> Option<Rc<str>> {
+        self.eval.instance(id).key?.to_text()
     }
 
     /// Whether a resource is given to a module out of view, which may do anything with it.

@@ -67,11 +67,7 @@ impl<'a> Estate<'a> {
         let mut sources = self.graph.sources(self.config, self.node(user), arg.span);
         sources.arrange();
         sources.dedup();
-        let instances_of = |source| {
-            let start = namesakes.partition_point(|&id| self.node(id) < source);
-            namesakes[start..].iter().copied().take_while(move |&id| self.node(id) == source)
-        };
-        sources.into_iter().flat_map(instances_of).collect()
+        sources.into_iter().flat_map(|source| self.instances_among(source, namesakes)).collect()
     }
 
     fn by_parent(&self, namesakes: &[InstanceId]) -> ByValue {

@@ -272,7 +272,7 @@ impl<'p, 'a> Plan<'p, 'a> {
             row.name,
             vec![Op::Set { block: self.decl(zone).span, path: "name".into(), value: name }],
         )?;
-        for link in links.into_iter().map(|link| estate.node(link)) {
+        for link in links.iter().map(|&link| estate.node(link)) {
             let decl = self.decl(link);
             let (path, attribute) = if decl.body().get("private_dns_zone_id").is_some() {
                 ("private_dns_zone_id", "id")

@@ -47,6 +47,13 @@ pub struct Edge {
     pub key: Option<Name>,
 }
 
+impl Edge {
+    /// Whether the instance of `to` with this key is among those waited for.
+    pub fn takes_in(&self, key: Option<&str>) -> bool {
+        key.is_none() || self.key.is_none() || self.key.as_deref() == key
+    }
+}
+
 pub struct Graph {
     edges: DiGraph<(), Edge>,
     /// Each node's component, numbered so that none waits for a higher one.

@@ -35,10 +35,12 @@ impl Graph {
 
     /// The same for one instance of `to`: an edge that names another key does not count.
     pub fn waits_for_instance(&self, from: NodeId, to: NodeId, key: Option<&str>) -> bool {
-        self.last_edge(from, to, |edge| {
-            edge.to != to || key.is_none() || edge.key.is_none() || edge.key.as_deref() == key
-        })
-        .is_some()
+        self.last_edge(from, to, |edge| edge.to != to || edge.takes_in(key)).is_some()
+    }
+
+    /// Whether `from` waits by way of any edge that is wanted. One search serves however many targets there are.
+    pub fn waits_by(&self, from: NodeId, wanted: impl Fn(&Edge) -> bool) -> bool {
+        self.explore([from], |edge| if wanted(edge) { Next::Stop } else { Next::Follow }).is_some()
     }
 
     /// The shortest chain by which `from` waits for `to`.

@@ -105,9 +105,11 @@ impl<'a> Context<'a> {
 
     /// Whether `user` can start before `target` is done. A data source is then also read too early if it is read during plan.
     pub fn may_precede(&self, user: InstanceId, target: InstanceId) -> bool {
-        self.node(user) != self.node(target)
-            && (!self.waits(user, target)
-                || self.decl(user).kind == DeclKind::Data && self.is_deferred(user) == Some(false))
+        self.node(user) != self.node(target) && (!self.waits(user, target) || self.is_read_in_plan(user))
+    }
+
+    pub fn is_read_in_plan(&self, id: InstanceId) -> bool {
+        self.decl(id).kind == DeclKind::Data && self.is_deferred(id) == Some(false)
     }
 
     /// Makes one node wait for others, unless that would close a cycle.

@@ -76,14 +76,10 @@ fn not_awaited(cx: &Context<'_>, user: InstanceId, endpoint: &Endpoint<'_>) -> V
     let subresource = cx.subresource(endpoint);
     for dns in cx.dns(endpoint).into_iter().filter(|dns| subresource.is_none_or(|it| dns.may_serve(it))) {
         missing.extend(dns.record.filter(|&record| cx.may_precede(user, record)));
-        if !dns.links.is_empty() && dns.links.iter().all(|&link| cx.may_precede(user, link)) {
-            let network = cx.network_of(endpoint).map(crate::azure::Thing::Instance);
-            missing.extend(
-                dns.links
-                    .iter()
-                    .find(|&&link| Some(cx.thing(&cx.get(link, "virtual_network_id").value)) == network)
-                    .or(dns.links.first()),
-            );
+        if let Some(&first) = dns.links.first()
+            && (!cx.waits_for_any(user, &dns.links) || cx.is_read_in_plan(user))
+        {
+            missing.push(cx.own_link(endpoint, &dns.zone).unwrap_or(first));
         }
     }
     missing

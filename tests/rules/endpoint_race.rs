@@ -32,6 +32,37 @@ fn the_record_and_the_link_are_part_of_the_way_in() {
 }
 
 #[test]
+fn any_link_of_a_shared_zone_will_do_and_the_endpoints_own_is_asked_for() {
+    let spoke = |name: &str| {
+        let link = format!(
+            "private_dns_zone_name = azurerm_private_dns_zone.z.name; virtual_network_id = azurerm_virtual_network.{name}.id"
+        );
+        resource(&format!("virtual_network.{name}"), &format!("name = {name:?}"))
+            + "\n"
+            + &resource(&format!("private_dns_zone_virtual_network_link.{name}"), &link)
+    };
+    let subnet = resource("subnet.own", "virtual_network_name = azurerm_virtual_network.b.name");
+    let way = format!(
+        "subnet_id = azurerm_subnet.own.id; private_service_connection {{ private_connection_resource_id = azurerm_key_vault.v.id; subresource_names = [\"vault\"] }}; {IN_ZONE}"
+    );
+    let base = [
+        vault(CLOSED),
+        zone("vaultcore.azure.net"),
+        spoke("a"),
+        spoke("b"),
+        spoke("c"),
+        subnet,
+        resource("private_endpoint.e", &way),
+    ]
+    .join("\n");
+    RULE.warns(&[&base, &secret(WAIT)], "key_vault_secret.s private_dns_zone_virtual_network_link.b");
+    RULE.quiet(&[
+        &base,
+        &secret("depends_on = [azurerm_private_endpoint.e, azurerm_private_dns_zone_virtual_network_link.c]"),
+    ]);
+}
+
+#[test]
 fn another_services_zone_is_no_part_of_it() {
     let both = "private_dns_zone_group { private_dns_zone_ids = [var.zone, azurerm_private_dns_zone.z.id] }";
     RULE.quiet(&[
