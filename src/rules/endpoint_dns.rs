@@ -14,13 +14,13 @@ const PUBLIC_ANSWER: &str = "The name keeps resolving to the public address, so 
 
 pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let (mut wanted, mut seen) = (None, FxHashSet::default());
+    let (mut wanted, mut seen, mut filled) = (None, FxHashSet::default(), FxHashMap::default());
     for endpoint in cx.endpoints().filter(|endpoint| !cx.is_azapi(endpoint.id)) {
         let zones = cx.dns(endpoint);
         let closed =
             || cx.host(&endpoint.target).is_some_and(|host| matches!(host.reach(), Reach::Closed | Reach::Filtered));
         if zones.is_empty() {
-            findings.extend(unregistered(cx, endpoint, closed()));
+            findings.extend(unregistered(cx, endpoint, closed(), &mut filled));
         } else if let Some(finding) = wrong_zone(cx, endpoint, &zones, &mut wanted) {
             findings.push(finding);
         } else {
@@ -59,7 +59,13 @@ fn is_filled_unseen(cx: &Context<'_>, zone: InstanceId) -> bool {
     cx.is_handed_out(zone) || cx.readers(cx.node(zone)).into_iter().any(|node| unseen(cx.config.decl(node).type_name))
 }
 
-fn unregistered(cx: &Context<'_>, endpoint: &Endpoint<'_>, closed: bool) -> Option<Finding> {
+/// `filled` holds, for each zone, whether it may get records by other means.
+fn unregistered(
+    cx: &Context<'_>,
+    endpoint: &Endpoint<'_>,
+    closed: bool,
+    filled: &mut FxHashMap<InstanceId, bool>,
+) -> Option<Finding> {
     let (node, subresource) = (cx.node(endpoint.id), cx.subresource(endpoint)?);
     let zone = cx.zone_for(endpoint).filter(|&zone| cx.is_managed(zone));
     let ignored = cx.decl(endpoint.id).ignores(GROUP);
@@ -69,8 +75,11 @@ fn unregistered(cx: &Context<'_>, endpoint: &Endpoint<'_>, closed: bool) -> Opti
             .any(|node| cx.config.decl(node).type_name == "azurerm_private_dns_cname_record")
     };
     let by_other_means =
-        || zone.is_some_and(|zone| cx.has_untraced_record(zone) || is_filled_unseen(cx, zone) || has_alias(zone));
-    let certain = closed && zone.is_some() && !ignored && !endpoint.inline && !by_other_means();
+        |&zone: &InstanceId| cx.has_untraced_record(zone) || is_filled_unseen(cx, zone) || has_alias(zone);
+    let certain = closed
+        && !ignored
+        && !endpoint.inline
+        && zone.is_some_and(|zone| !*filled.entry(zone).or_insert_with_key(by_other_means));
     let message = format!("Nothing in view registers {} in a private DNS zone", cx.say(node));
     let finding = Finding::new(
         Severity::warning_if(certain),
