@@ -9,6 +9,7 @@ mod folders;
 mod module;
 mod overrides;
 mod providers;
+mod readers;
 mod references;
 mod tree;
 mod version;

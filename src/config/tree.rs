@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::folders::{Folders, local_source};
 use super::module::{Decl, DeclKind, Key, Module};
+use super::readers::Readers;
 use super::references::Reference;
 use crate::sorting::Arrange;
 use crate::source::path::{self, Role};
@@ -55,6 +56,7 @@ pub struct Config<'a> {
     pub var_files: Vec<&'a Unit>,
     owners: Vec<ScopeId>,
     callees: FxHashMap<NodeId, ScopeId>,
+    pub(super) readers: Readers,
 }
 
 impl<'a> Config<'a> {
@@ -89,6 +91,7 @@ impl<'a> Config<'a> {
             var_files,
             owners: Vec::new(),
             callees: FxHashMap::default(),
+            readers: Readers::default(),
         };
         config.expand(&folders)?;
         Ok(config)

@@ -21,7 +21,7 @@ impl<'p, 'a> Plan<'p, 'a> {
         let decl = self.decl(host);
         for nested in decl.body().nested("private_endpoint") {
             let (repeat, content) = (self.repeat(host, nested)?, nested.content());
-            let name = self.fresh_name(self.config.scope_of(host), DeclKind::Resource, ENDPOINT, decl.name);
+            let name = self.fresh_name(host, DeclKind::Resource, ENDPOINT, decl.name);
             let suffix = if nested.is_dynamic() { "-${each.key}" } else { "" };
             let own_name = format!("\"${{{}.name}}-endpoint{suffix}\"", repeat.parent);
             let inferred = [
@@ -115,9 +115,10 @@ impl<'p, 'a> Plan<'p, 'a> {
     pub fn add_zone_link(&mut self, zone: &Referent, network: &Referent) -> Result<(), Refused> {
         let home = self.config.scope_of(zone.node);
         let scope = self.config.common_scope(home, self.config.scope_of(network.node));
-        let anchor = self.decl(self.calls_between(scope, home).first().copied().unwrap_or(zone.node)).span;
+        let beside = self.calls_between(scope, home).first().copied().unwrap_or(zone.node);
+        let anchor = self.decl(beside).span;
         let name =
-            self.fresh_name(scope, DeclKind::Resource, LINK, &format!("{}_{}", self.decl(zone.node).name, zone.index));
+            self.fresh_name(beside, DeclKind::Resource, LINK, &format!("{}_{}", self.decl(zone.node).name, zone.index));
         let by_id = self.results.choice.writes_five();
         let arguments: &[_] = if by_id {
             &[("private_dns_zone_id", "id")]
@@ -297,7 +298,7 @@ impl<'p, 'a> Plan<'p, 'a> {
         } else {
             format!("{}_{new}", decl.name)
         };
-        let name = self.fresh_name(self.config.scope_of(node), DeclKind::Resource, decl.type_name, &wanted);
+        let name = self.fresh_name(node, DeclKind::Resource, decl.type_name, &wanted);
         ops.extend(
             self.texts.block(decl.span)?.labels.get(1).map(|label| Op::Replace { at: label.span, text: quote(&name) }),
         );

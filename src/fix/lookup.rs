@@ -55,7 +55,7 @@ impl Plan<'_, '_> {
             .key
             .map(|key| index(&key).filter(|_| key.is_known()).ok_or("Which instance it looks up cannot be told."));
         let index = key.transpose()?.unwrap_or_default();
-        for reference in self.readers(data) {
+        for reference in self.config.references_to(data) {
             let text = self.texts.at(reference.span);
             if self.config.scope_of(resource) == scope {
                 let address = self.decl(resource).address() + if reference.is_depends_on() { "" } else { &index };

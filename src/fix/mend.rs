@@ -1,6 +1,8 @@
 //! Carries remedies out, and keeps only what passes the check.
 
-use rustc_hash::FxHashSet;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ops::Batch;
 use super::plan::{Planner, Steps};
@@ -25,7 +27,7 @@ pub struct Goal<'r> {
 struct Planned {
     finding: Option<usize>,
     fix: Fix,
-    steps: Steps,
+    steps: Rc<Steps>,
 }
 
 /// A verified result.
@@ -123,10 +125,11 @@ fn round(
             match attempt(analysis, &planner, &planned[..count], follow_ups) {
                 Ok(mended) => return Some(mended),
                 Err(Failure(reason, blamed)) if count == 1 || !blamed.is_empty() => {
-                    for it in planned[..count]
-                        .iter()
-                        .filter(|it| count == 1 || it.finding.is_some_and(|index| blamed.contains(&index)))
-                    {
+                    let is_culprit = |it: &&Planned| match count {
+                        1 => Rc::ptr_eq(&it.steps, &planned[0].steps),
+                        _ => it.finding.is_some_and(|index| blamed.contains(&index)),
+                    };
+                    for it in planned.iter().filter(is_culprit) {
                         it.finding.into_iter().for_each(|index| decline(tried, index, &it.fix, &reason));
                     }
                     break;
@@ -142,9 +145,17 @@ fn round(
 
 /// Those that do not disturb an earlier one. The rest wait for another round.
 fn compatible(mut planned: Vec<Planned>) -> Vec<Planned> {
-    let mut batch = Batch::default();
-    planned.retain(|it| batch.admit(&it.steps.ops));
+    let mut admitted = together(&planned).1.into_iter();
+    planned.retain(|_| admitted.next() == Some(true));
     planned
+}
+
+/// Their operations, and whether each was admitted.
+fn together(planned: &[Planned]) -> (Batch, Vec<bool>) {
+    let (mut batch, mut verdicts) = (Batch::default(), FxHashMap::default());
+    let admit = |it: &Planned| *verdicts.entry(Rc::as_ptr(&it.steps)).or_insert_with(|| batch.admit(&it.steps.ops));
+    let admitted = planned.iter().map(admit).collect();
+    (batch, admitted)
 }
 
 fn attempt(
@@ -190,9 +201,7 @@ fn attempt(
 
 /// The analysis of the edited text.
 fn apply(before: &Analysis, planner: &Planner<'_>, planned: &[Planned]) -> Result<Analysis, Refused> {
-    let mut batch = Batch::default();
-    planned.iter().for_each(|it| _ = batch.admit(&it.steps.ops));
-    let changes = writer::changes(&planner.texts, &batch.ops)?;
+    let changes = writer::changes(&planner.texts, &together(planned).0.ops)?;
     if changes.is_empty() {
         return Err("It would change nothing.".into());
     }

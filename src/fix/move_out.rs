@@ -1,10 +1,12 @@
 //! Inline blocks into the standalone resources that do the same.
 
+use rustc_hash::FxHashMap;
+
 use super::lift::Repeat;
 use super::ops::Op;
 use super::plan::Plan;
 use super::{Refused, writer};
-use crate::azure::{AccessNeed, Principal, Thing};
+use crate::azure::{AccessNeed, Estate, Grants, Principal, Thing};
 use crate::config::{DeclKind, NodeId, ScopeId};
 use crate::sorting::Arrange;
 use crate::syntax::{Block, ExprKind};
@@ -85,6 +87,24 @@ const ASSOCIATIONS: [(&str, &str, &str); 2] = [
     ("route_table_id", "azurerm_subnet_route_table_association", "route_table_id"),
 ];
 
+/// Who is granted what, and what managed resources need of each vault.
+pub(super) struct Access<'a> {
+    grants: Grants<'a>,
+    needs: FxHashMap<NodeId, Vec<AccessNeed<'a>>>,
+}
+
+impl<'a> Access<'a> {
+    fn new(estate: &Estate<'a>) -> Self {
+        let mut needs: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for need in estate.access_needs(&estate.network_needs()) {
+            if let Some(vault) = need.vault.instance().filter(|_| estate.is_managed(need.user)) {
+                needs.entry(estate.node(vault)).or_default().push(need);
+            }
+        }
+        Self { grants: estate.grants(), needs }
+    }
+}
+
 impl<'a> Plan<'_, 'a> {
     pub fn move_out(&mut self, parent: NodeId, inline: &str, import: bool) -> Result<(), Refused> {
         let decl = self.decl(parent);
@@ -97,7 +117,7 @@ impl<'a> Plan<'_, 'a> {
             return Err(format!("Only `{inline}` blocks in Terraform 0.12 syntax or later can be moved."));
         } else if import && !self.core_allows(IMPORTS_FROM) {
             return Err("The `import` blocks need Terraform 1.7, which `required_version` rules out.".into());
-        } else if let Some(reader) = self.readers(parent).find(|it| it.member == Some(inline)) {
+        } else if let Some(reader) = self.config.references_to(parent).find(|it| it.member == Some(inline)) {
             return Err(format!(
                 "`{}` reads the inline form, which would then be empty on a first apply.",
                 self.texts.at(reader.span)
@@ -109,9 +129,9 @@ impl<'a> Plan<'_, 'a> {
     }
 
     fn move_block(&mut self, parent: NodeId, form: &Standalone, nested: &Block, import: bool) -> Result<(), Refused> {
-        let (scope, content) = (self.config.scope_of(parent), nested.content());
+        let content = nested.content();
         let repeat = self.repeat(parent, nested)?;
-        let name = self.fresh_name(scope, DeclKind::Resource, form.type_name, &self.name_for(parent, form, nested));
+        let name = self.fresh_name(parent, DeclKind::Resource, form.type_name, &self.name_for(parent, form, nested));
         let mut ops = repeat.renames.clone();
         let associations = self.respell(form, content, &repeat, &mut ops)?;
         let comments = self.take_out(nested, content.span);
@@ -135,7 +155,7 @@ impl<'a> Plan<'_, 'a> {
                 .meta
                 .as_ref()
                 .map_or("", |(meta, _)| if *meta == "count" { "[count.index]" } else { "[each.key]" });
-            let own = self.fresh_name(scope, DeclKind::Resource, type_name, &name);
+            let own = self.fresh_name(parent, DeclKind::Resource, type_name, &name);
             let text = format!(
                 "resource \"{type_name}\" \"{own}\" {{\n{}subnet_id = {}.{name}{index}.id\n{argument} = {value}\n}}",
                 repeat.lines(),
@@ -150,7 +170,7 @@ impl<'a> Plan<'_, 'a> {
     /// The resources that an inline policy may be what lets in. Waiting for the vault was waiting for the policy.
     fn beneficiaries(&self, vault: NodeId, policy: &Block) -> Vec<NodeId> {
         let estate = self.estate();
-        let grants = estate.grants();
+        let Access { grants, needs } = self.access.get_or_init(|| Access::new(estate));
         let served = |need: &AccessNeed<'a>| {
             let mut own = grants
                 .bearing_on(estate, need)
@@ -161,16 +181,14 @@ impl<'a> Plan<'_, 'a> {
                     && grant.allows(need.class, need.access) != Some(false)
             })
         };
-        let needs = estate.access_needs(&estate.network_needs());
         let users =
-            needs.iter().filter(|need| estate.is_managed(need.user) && served(need)).map(|need| estate.node(need.user));
+            needs.get(&vault).into_iter().flatten().filter(|need| served(need)).map(|need| estate.node(need.user));
         users.filter(|&user| self.graph.waits_for(user, vault)).collect()
     }
 
     /// All of a vault's contacts belong in one resource.
     fn move_contacts(&mut self, parent: NodeId, form: &Standalone, blocks: &[&Block]) -> Result<(), Refused> {
-        let name =
-            self.fresh_name(self.config.scope_of(parent), DeclKind::Resource, form.type_name, self.decl(parent).name);
+        let name = self.fresh_name(parent, DeclKind::Resource, form.type_name, self.decl(parent).name);
         let body: Vec<String> = blocks
             .iter()
             .map(|nested| format!("\n{}{}", self.take_out(nested, nested.span), self.texts.at(nested.span)))

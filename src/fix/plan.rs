@@ -1,12 +1,16 @@
 //! One remedy's intentions, as operations on the text.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Refused;
+use super::move_out::Access;
 use super::ops::Op;
 use super::text::Texts;
 use crate::azure::Estate;
-use crate::config::{Config, Decl, DeclKind, NodeId, Reference, ScopeId, Version};
+use crate::config::{Config, Decl, DeclKind, NodeId, ScopeId, Version};
 use crate::eval::Evaluator;
 use crate::graph::Graph;
 use crate::rules::{Intent, Results};
@@ -20,7 +24,17 @@ pub(super) struct Planner<'a> {
     pub texts: Texts<'a>,
     pub results: &'a Results<'a>,
     estate: OnceCell<Estate<'a>>,
+    pub access: OnceCell<Access<'a>>,
+    /// The remedies that many findings share, each planned once.
+    shared: RefCell<Vec<(Vec<Intent>, Outcome)>>,
+    /// The block for whose sake each new name was given, so that plans can be carried out together.
+    claims: RefCell<FxHashMap<NewName, Span>>,
 }
+
+type Outcome = Result<Rc<Steps>, Refused>;
+
+/// A new block's module, type and name.
+type NewName = (usize, String, String);
 
 /// A planned remedy.
 #[derive(Debug, Clone, Default)]
@@ -36,8 +50,8 @@ pub(super) struct Steps {
 pub(super) struct Plan<'p, 'a> {
     planner: &'p Planner<'a>,
     pub steps: Steps,
-    /// Names that this plan has given to new blocks: their module, type and name.
-    named: Vec<(usize, String, String)>,
+    pushed: FxHashSet<Op>,
+    named: FxHashSet<NewName>,
 }
 
 impl<'a> std::ops::Deref for Plan<'_, 'a> {
@@ -57,29 +71,33 @@ impl<'a> Planner<'a> {
             texts: Texts::new(&results.config),
             results,
             estate: OnceCell::new(),
+            access: OnceCell::new(),
+            shared: RefCell::default(),
+            claims: RefCell::default(),
         }
     }
 
-    pub fn plan(&self, intents: &[Intent]) -> Result<Steps, Refused> {
-        let mut plan = Plan { planner: self, steps: Steps::default(), named: Vec::new() };
+    pub fn plan(&self, intents: &[Intent]) -> Outcome {
+        if let Some((_, known)) = self.shared.borrow().iter().find(|(shared, _)| shared == intents) {
+            return known.clone();
+        }
+        let outcome = self.plan_anew(intents);
+        if intents.iter().any(|intent| matches!(intent, Intent::All(_))) {
+            self.shared.borrow_mut().push((intents.to_vec(), outcome.clone()));
+        }
+        outcome
+    }
+
+    fn plan_anew(&self, intents: &[Intent]) -> Outcome {
+        let mut plan =
+            Plan { planner: self, steps: Steps::default(), pushed: FxHashSet::default(), named: FxHashSet::default() };
         intents.iter().try_for_each(|intent| plan.intend(intent))?;
         plan.steps.ops.iter().try_for_each(|op| self.texts.check_editable(op.footprint()))?;
-        Ok(plan.steps)
+        Ok(plan.steps.into())
     }
 
     pub fn decl(&self, node: NodeId) -> &'a Decl<'a> {
         self.config.decl(node)
-    }
-
-    /// Every reference to a node from its own module.
-    pub fn readers(&self, node: NodeId) -> impl Iterator<Item = &'a Reference<'a>> + use<'a> {
-        let (config, scope) = (self.config, self.config.scope_of(node));
-        config
-            .module(scope)
-            .decls
-            .iter()
-            .flat_map(|decl| &decl.references)
-            .filter(move |it| config.node(scope, it.target) == node)
     }
 
     /// The line that chooses a node's provider, or nothing, for a block that must use the same one.
@@ -119,6 +137,7 @@ impl<'p, 'a> Plan<'p, 'a> {
             Intent::Upgrade { to } => self.upgrade(to)?,
             Intent::Require { node, source, version } => self.require(self.config.scope_of(node), source, version)?,
             Intent::MoveOut { parent, inline, import } => self.move_out(parent, inline, import)?,
+            Intent::All(intents) => intents.iter().try_for_each(|intent| self.intend(intent))?,
             Intent::ExpandEndpoints { host } => self.expand_endpoints(host)?,
             Intent::ToAzapi { host } => self.rewrite_in_azapi(host)?,
             Intent::AddZoneGroup { endpoint, zone } => self.add_zone_group(endpoint, &zone)?,
@@ -131,7 +150,7 @@ impl<'p, 'a> Plan<'p, 'a> {
     }
 
     pub fn push(&mut self, op: Op) {
-        if !self.steps.ops.contains(&op) {
+        if self.pushed.insert(op.clone()) {
             self.steps.ops.push(op);
         }
     }
@@ -174,22 +193,26 @@ impl<'p, 'a> Plan<'p, 'a> {
         if self.texts.is_legacy(at.file) { format!("\"{address}\"") } else { address.to_owned() }
     }
 
-    /// A name for a new block that its module does not have yet.
-    pub fn fresh_name(&mut self, scope: ScopeId, kind: DeclKind, type_name: &str, wanted: &str) -> String {
+    /// A name for a new block in the module of `owner`, which neither that module nor another owner's plan has.
+    pub fn fresh_name(&mut self, owner: NodeId, kind: DeclKind, type_name: &str, wanted: &str) -> String {
         let words: Vec<&str> =
             wanted.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
         let base = words.join("_");
         let base = if base.starts_with(char::is_alphabetic) { base } else { format!("_{base}") };
-        let module = self.config.scope(scope).module;
+        let (scope, owner) = (self.config.scope_of(owner), self.decl(owner).span);
+        let key = |name: &String| (self.config.scope(scope).module, type_name.to_owned(), name.clone());
         let free = |name: &String| {
+            let key = key(name);
             self.config.find(scope, (kind, type_name, name)).is_none()
-                && !self.named.contains(&(module, type_name.to_owned(), name.clone()))
+                && !self.named.contains(&key)
+                && *self.claims.borrow_mut().entry(key).or_insert(owner) == owner
         };
         let name = std::iter::once(base.clone())
             .chain((2..).map(|number| format!("{base}_{number}")))
             .find(free)
             .unwrap_or(base);
-        self.named.push((module, type_name.to_owned(), name.clone()));
+        let key = key(&name);
+        self.named.insert(key);
         name
     }
 

@@ -22,7 +22,7 @@ impl Plan<'_, '_> {
         let zone = self.zone_id(endpoint, records[0])?;
         self.write_zone_group(endpoint, &zone);
         let address = config.decl(endpoint).address();
-        let readers = records.iter().flat_map(|&record| self.readers(record).map(move |it| (record, it)));
+        let readers = records.iter().flat_map(|&record| self.config.references_to(record).map(move |it| (record, it)));
         for (target, reference) in Vec::from_iter(readers) {
             let text = match reference.member {
                 _ if reference.is_depends_on() => self.address_in_list(reference.span, &address),
@@ -53,7 +53,7 @@ impl Plan<'_, '_> {
             text("zone_name").zip(text("resource_group_name")).ok_or("The record does not say which zone it is in.")?;
         let provider = self.provider_line(record);
         let (repeat, decl) = (self.repeat_with(endpoint), self.decl(endpoint));
-        let name = self.fresh_name(self.config.scope_of(endpoint), DeclKind::Data, ZONE, decl.name);
+        let name = self.fresh_name(endpoint, DeclKind::Data, ZONE, decl.name);
         let text = format!(
             "data \"{ZONE}\" \"{name}\" {{\n{provider}{}name = {zone}\nresource_group_name = {group}\n}}",
             repeat.lines()

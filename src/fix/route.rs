@@ -185,7 +185,7 @@ impl Plan<'_, '_> {
                 break;
             };
             let node = config.node(config.scope_of(user), read.target);
-            let (variable, readers) = (config.decl(node), self.readers(node).filter(|it| !it.may_be_own));
+            let (variable, readers) = (config.decl(node), self.config.references_to(node).filter(|it| !it.may_be_own));
             let given = config
                 .decl(call)
                 .body()

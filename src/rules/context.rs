@@ -3,20 +3,15 @@
 use std::cell::OnceCell;
 use std::ops::Deref;
 
-use rustc_hash::FxHashMap;
-
 use super::referral::Trials;
 use super::{Intent, Referent, Remedy};
 use crate::azure::facts::renames::Spelling;
 use crate::azure::{Choice, Estate, NetworkNeed};
-use crate::config::{DeclKind, NodeId, Reference, Version};
+use crate::config::{DeclKind, NodeId, Version};
 use crate::eval::{Env, Evaluator, InstanceId, Origin, Value, quote};
 use crate::graph::{Cause, Graph};
 use crate::source::Span;
 use crate::syntax::{Expr, ExprKind};
-
-/// By module and declaration: each declaration that mentions it, and the place among that one's references.
-type References = FxHashMap<(usize, u32), Vec<(usize, usize)>>;
 
 pub(super) struct Context<'a> {
     estate: Estate<'a>,
@@ -24,7 +19,6 @@ pub(super) struct Context<'a> {
     /// Tells whether two values are the same for any input.
     pub bare: &'a Evaluator<'a>,
     pub network_needs: Vec<NetworkNeed<'a>>,
-    references: OnceCell<References>,
     oldest: OnceCell<Version>,
     pub trials: Trials,
 }
@@ -57,7 +51,6 @@ impl<'a> Context<'a> {
             estate,
             choice,
             bare,
-            references: OnceCell::new(),
             oldest: OnceCell::new(),
             trials: Trials::default(),
         }
@@ -127,27 +120,6 @@ impl<'a> Context<'a> {
             ),
             _ => Remedy::safe(format!("Make {} wait for {names}", self.say(user)), intents),
         })
-    }
-
-    /// Every mention of a declaration in its own module.
-    pub fn references_to(&self, node: NodeId) -> impl Iterator<Item = &'a Reference<'a>> {
-        let all = self.references.get_or_init(|| {
-            let mut all = References::default();
-            for (index, module) in self.config.modules.iter().enumerate() {
-                for (user, decl) in module.decls.iter().enumerate() {
-                    for (at, reference) in decl.references.iter().enumerate() {
-                        all.entry((index, reference.target)).or_default().push((user, at));
-                    }
-                }
-            }
-            all
-        });
-        let scope = self.config.scope(self.config.scope_of(node));
-        let decls = &self.config.modules[scope.module].decls;
-        all.get(&(scope.module, node.0 - self.config.node(self.config.scope_of(node), 0).0))
-            .into_iter()
-            .flatten()
-            .map(|&(user, at)| &decls[user].references[at])
     }
 
     /// The oldest azurerm version that can be in use: the lock's, else the lowest that the constraints allow.
@@ -229,7 +201,8 @@ impl<'a> Context<'a> {
                 .traversal()
                 .and_then(|(root, steps)| module.resolve(root, steps))
                 .filter(|(_, rest)| rest.is_empty());
-            let read_once = |&node: &NodeId| self.references_to(node).filter(|it| !it.may_be_own).take(2).count() == 1;
+            let read_once =
+                |&node: &NodeId| self.config.references_to(node).filter(|it| !it.may_be_own).take(2).count() == 1;
             let node =
                 named.map(|(decl, _)| self.config.node(env.scope, decl)).filter(|node| shared || read_once(node));
             let next = match (&expr.bare().kind, node.map(|node| (node, self.config.decl(node))), env.frame) {

@@ -53,7 +53,7 @@ pub(super) fn check(cx: &Context<'_>) -> Vec<Finding> {
 /// For a lookup of a resource that is made here: use the resource, or defer the read.
 pub(super) fn remedies(cx: &Context<'_>, data: NodeId, resource: NodeId) -> Vec<Remedy> {
     let (lookup, made) = (cx.config.decl(data), cx.config.decl(resource));
-    let mut readers = cx.references_to(data);
+    let mut readers = cx.config.references_to(data);
     let has = |name: &str| SHARED.contains(&name) || made.body().get(name).is_some();
     // A module that is called twice may rightly look up something that exists for its other caller.
     let single =

@@ -95,7 +95,7 @@ pub(super) fn by_management_plane(cx: &Context<'_>, need: &NetworkNeed<'_>, host
         cx.referent(user, "id", |own| cx.linked(own, need.object.parents, "azurerm_storage_account")?.0.instance())?;
     // Its `id` turns from a URL into an ARM ID, which would replace whatever holds the old one.
     let scope = cx.config.scope_of(user);
-    let mut readers = cx.references_to(user);
+    let mut readers = cx.config.references_to(user);
     if cx.config.scope_of(cx.node(host.id)) != scope
         || readers.any(|it| !it.is_depends_on() && it.member.is_none_or(|name| name == "id"))
     {

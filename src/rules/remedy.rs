@@ -1,5 +1,7 @@
 //! What a rule wants done. Turning that into text, and checking the result, is the business of `fix`.
 
+use std::rc::Rc;
+
 use crate::config::{NodeId, Version};
 use crate::report::{Fix, Safety};
 use crate::source::Span;
@@ -108,6 +110,8 @@ pub enum Intent {
         inline: &'static str,
         import: bool,
     },
+    /// What a change to a provider asks of all its resources. The findings on those share it.
+    All(Rc<Vec<Intent>>),
     /// Turn the `private_endpoint {}` blocks of a resource into real endpoints.
     ExpandEndpoints {
         host: NodeId,

@@ -1,6 +1,7 @@
 //! Rewrites: what they write, what they leave alone, and what they refuse.
 
 mod azapi;
+mod many;
 mod modules;
 mod moves;
 mod properties;

@@ -45,7 +45,7 @@ impl<'a> Plan<'_, 'a> {
             .find(|target| target.azurerm == decl.type_name)
             .ok_or("Only a vault or a storage account can be rewritten.")?;
         self.check_rewritable(host, block, target)?;
-        let name = self.fresh_name(scope, DeclKind::Resource, AZAPI, &self.azapi_name(host));
+        let name = self.fresh_name(host, DeclKind::Resource, AZAPI, &self.azapi_name(host));
         let address = format!("{AZAPI}.{name}");
         let exports = self.redirect(host, target, &address)?;
         let parent = self.parent_id(host, block)?;
@@ -227,12 +227,8 @@ impl<'a> Plan<'_, 'a> {
                     &[],
                     &mut tree,
                 )?;
-                let own = self.fresh_name(
-                    self.config.scope_of(host),
-                    DeclKind::Resource,
-                    "azapi_update_resource",
-                    &format!("{name}_{argument}"),
-                );
+                let own =
+                    self.fresh_name(host, DeclKind::Resource, "azapi_update_resource", &format!("{name}_{argument}"));
                 let head = format!(
                     "{}type = \"{arm_type}\"\nname = \"default\"\nparent_id = {}.id\n",
                     repeat.lines(),

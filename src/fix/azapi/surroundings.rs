@@ -50,7 +50,8 @@ impl<'a> Plan<'_, 'a> {
         let name = match config.module(scope).decls.iter().find(plain) {
             Some(existing) => existing.name.to_owned(),
             None => {
-                let name = self.fresh_name(scope, DeclKind::Data, CLIENT, "current");
+                // One serves the whole module.
+                let name = self.fresh_name(config.node(scope, 0), DeclKind::Data, CLIENT, "current");
                 let body = provider.map(|line| format!("\n{line}\n")).unwrap_or_default();
                 self.push(Op::Before {
                     anchor: config.module(scope).blocks().find(|it| it.kind == "resource").unwrap_or(block).span,

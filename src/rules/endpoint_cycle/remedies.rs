@@ -1,5 +1,9 @@
 //! The ways out of the loop, best first for the version in use.
 
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
 use crate::azure::facts::calls::{ACCOUNT_BLOCKS, DATA_PLANE_FLAG, Outcome};
 use crate::azure::facts::releases::v;
 use crate::azure::{Acl, Host};
@@ -77,7 +81,7 @@ pub(super) fn account(cx: &Context<'_>, all: &Accounts, host: &Host<'_>) -> Vec<
             "{} Any `static_website` or `queue_properties` block becomes a resource of its own.",
             cx.upgrade_cost(NO_CALLS)
         );
-        let intents = all.moved_out(|_| true).into_iter().chain([Intent::Upgrade { to: NO_CALLS }]);
+        let intents = [Intent::All(Rc::clone(&all.moves)), Intent::Upgrade { to: NO_CALLS }];
         remedies.push(Remedy::review(
             format!("Upgrade azurerm to {NO_CALLS}, which makes no such calls"),
             cost,
@@ -94,8 +98,9 @@ pub(super) fn account(cx: &Context<'_>, all: &Accounts, host: &Host<'_>) -> Vec<
 
 /// What a change to the provider means for all accounts. It is the same for each finding.
 pub(super) struct Accounts {
-    /// Each `static_website` and `queue_properties` block, whether or not today's variables give it any instances.
-    blocks: Vec<(NodeId, &'static str)>,
+    /// One for each `static_website` and `queue_properties` block, whether or not today's variables give it any instances.
+    moves: Rc<Vec<Intent>>,
+    moves_by_provider: FxHashMap<Option<NodeId>, Rc<Vec<Intent>>>,
     /// Nothing but those blocks stands in the way of 5.0.
     can_take_five: bool,
 }
@@ -104,18 +109,20 @@ impl Accounts {
     pub fn new(cx: &Context<'_>) -> Self {
         let accounts = cx.config.nodes().filter(|&node| cx.config.decl(node).type_name == "azurerm_storage_account");
         let blocks = accounts.flat_map(|parent| ACCOUNT_BLOCKS.map(|(inline, _)| (parent, inline)));
+        let (mut moves, mut moves_by_provider) = (Vec::new(), FxHashMap::<_, Rc<Vec<Intent>>>::default());
+        for (parent, inline) in
+            blocks.filter(|&(parent, inline)| cx.config.decl(parent).body().nested(inline).next().is_some())
+        {
+            let intent = Intent::MoveOut { parent, inline, import: false };
+            Rc::make_mut(moves_by_provider.entry(cx.config.provider_of(parent)).or_default()).push(intent.clone());
+            moves.push(intent);
+        }
         Self {
-            blocks: blocks
-                .filter(|&(parent, inline)| cx.config.decl(parent).body().nested(inline).next().is_some())
-                .collect(),
+            moves: moves.into(),
+            moves_by_provider,
             can_take_five: cx.managed("key_vault").all(|vault| cx.get(vault, "rbac_authorization_enabled").is_set())
                 && cx.blocking(NO_CALLS).iter().all(|row| ACCOUNT_BLOCKS.iter().any(|(name, _)| *name == row.argument)),
         }
-    }
-
-    fn moved_out(&self, chosen: impl Fn(NodeId) -> bool) -> Vec<Intent> {
-        let blocks = self.blocks.iter().filter(|(parent, _)| chosen(*parent));
-        blocks.map(|&(parent, inline)| Intent::MoveOut { parent, inline, import: false }).collect()
     }
 }
 
@@ -141,13 +148,13 @@ fn flag(
             return None;
         }
         None => Intent::AddBlock {
-            after: cx.header(account),
+            after: cx.header(cx.managed("storage_account").next()?),
             text:
                 "provider \"azurerm\" {\n  features {\n    storage {\n      data_plane_available = false\n    }\n  }\n}"
                     .into(),
         },
     };
-    let moved = all.moved_out(|other| cx.config.provider_of(other) == provider);
+    let moved = all.moves_by_provider.get(&provider).cloned().map(Intent::All);
     let steps = upgrade
         .map(|to| format!("upgrade azurerm to {to}"))
         .into_iter()
@@ -155,7 +162,7 @@ fn flag(
     let cost = [
         upgrade.map(|to| cx.upgrade_cost(to) + " ").unwrap_or_default().as_str(),
         "It applies to every storage account of this provider configuration.",
-        if moved.is_empty() { "" } else { " Their `static_website` and `queue_properties` blocks become resources of their own, which wait for the endpoints." },
+        if moved.is_none() { "" } else { " Their `static_website` and `queue_properties` blocks become resources of their own, which wait for the endpoints." },
         caveat,
     ]
     .concat();
