@@ -84,6 +84,7 @@ pub fn fix_all(start: &Analysis, options: &FixOptions) -> Rewrite {
             None => break,
         }
     }
+    rewrite.declined.dedup();
     rewrite.changes = latest.map(|latest| changes(start, &latest)).unwrap_or_default();
     rewrite
 }
