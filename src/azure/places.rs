@@ -58,8 +58,8 @@ impl<'a> Estate<'a> {
         let mut siblings: Vec<&Vec<InstanceId>> =
             parents.iter().filter_map(|parent| index.as_ref()?.get(&parent.folded())).collect();
         siblings.arrange_by_key(|siblings| siblings.len());
-        let likeliest = siblings.into_iter().flatten().chain(namesakes).take(LIKELIEST);
-        likeliest.copied().filter(|&id| self.is_managed(id)).collect()
+        let likeliest = siblings.into_iter().flatten().chain(namesakes).copied();
+        likeliest.filter(|&id| self.is_managed(id)).take(LIKELIEST).collect()
     }
 
     /// Those of some namesakes that one of a resource's arguments reads.

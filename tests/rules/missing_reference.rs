@@ -253,6 +253,14 @@ fn an_id_picks_one_of_many_namesakes() {
 }
 
 #[test]
+fn many_lookups_do_not_hide_the_resource_that_an_id_denotes() {
+    let wait = r#"name = "rg"; depends_on = [azurerm_resource_group.g]"#;
+    let lookups: String = (0..200).map(|at| data(&format!("resource_group.d{at}"), wait) + "\n").collect();
+    let grant = role(r#""/subscriptions/0/resourceGroups/rg""#, "Reader", "var.p");
+    RULE.warns(&[&lookups, GROUP, &grant], "role_assignment.g resource_group.g");
+}
+
+#[test]
 fn a_google_namesake_in_another_location() {
     let cluster = r#"resource "google_container_cluster" "c" { name = "c"; location = "a" }"#;
     let pool =
