@@ -75,11 +75,15 @@ impl<'a> Estate<'a> {
         for &id in namesakes.iter().filter(|&&id| self.is_managed(id)) {
             let subscription = self.provider(id).map(|provider| provider.get("subscription_id").value);
             for parent in self.parent_arguments(id).map(|argument| self.get(id, argument).value).chain(subscription) {
-                let name = self.thing(&parent).instance().map_or(parent, |parent| self.name(parent).value);
-                by_parent.entry(name.folded()).or_default().push(id);
+                by_parent.entry(self.name_behind(parent)).or_default().push(id);
             }
         }
         by_parent
+    }
+
+    /// The name of what an ID denotes, else the value itself, in lower case.
+    fn name_behind(&self, value: Value) -> Value {
+        self.thing(&value).instance().map_or(value, |id| self.name(id).value).folded()
     }
 
     fn place_value(&self, id: InstanceId, argument: &str) -> Value {
@@ -144,7 +148,7 @@ impl<'a> Estate<'a> {
     pub(super) fn same_account(&self, block: &Object<'a>, object: InstanceId) -> Likeness {
         let name = |block: &Object<'a>| {
             let given = block.first_of(&["storage_account_name", "account_name", "storage_account_id"])?.value;
-            Some(self.thing(&given).instance().map_or(given, |account| self.name(account).value).folded())
+            Some(self.name_behind(given))
         };
         if !self.kind(object).starts_with("azurerm_storage_") {
             return Likeness::Same;
